@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from memory_cli.checks.conflicts.alignment import Alignment
-from memory_cli.checks.conflicts.rewording import Similarity, differ_on_purpose, signs
-from memory_cli.checks.conflicts.statement import read_statements
-from memory_cli.retrieval.semantic.files import find_model
-from memory_cli.retrieval.semantic.model import load_model
+from memory_cli.conflicts.alignment import Alignment
+from memory_cli.conflicts.rewording import Similarity, differ_on_purpose, signs
+from memory_cli.conflicts.statement import read_statements
+from memory_cli.search.semantic.files import find_model
+from memory_cli.search.semantic.model import load_model
 
 DATA = Path(__file__).parent / "data"
 PENALTY = 0.1

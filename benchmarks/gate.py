@@ -23,10 +23,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from memory_cli.agents.context.build import context
-from memory_cli.retrieval.analysis import Analyzer
+from memory_cli.context.build import context
 from memory_cli.store.ids import generate_id
 from memory_cli.store.workspace import Workspace
+from memory_cli.text.analysis import Analyzer
 
 Row = dict[str, Any]
 DATA = Path(__file__).parent / "data"

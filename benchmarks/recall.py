@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from memory_cli import Store
 from memory_cli.evaluation.ablation import lanes_off, recalls, recalls_by_lane
+from memory_cli.evaluation.evaluate import Ranking, measure
 from memory_cli.evaluation.queries import Labelled
-from memory_cli.evaluation.run import Ranking, measure
 from memory_cli.results import Json
-from memory_cli.retrieval.semantic.download import download_model
+from memory_cli.search.semantic.download import download_model
 from memory_cli.store.reading import current
 from memory_cli.store.workspace import Workspace
 

@@ -18,10 +18,10 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 from synthetic import build_store, git
 
-from memory_cli.evaluation.report.output import save
-from memory_cli.evaluation.report.survey import survey
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
+from memory_cli.report.output import save
+from memory_cli.report.survey import survey
 from memory_cli.store import reading
 from memory_cli.store.workspace import Workspace
 

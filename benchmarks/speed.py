@@ -23,7 +23,7 @@ import floor
 from synthetic import Note, build_store, git, query_for, sentence
 
 import memory_cli
-from memory_cli.retrieval.search import search
+from memory_cli.search.search import search
 from memory_cli.store.work_tree import WorkTree
 from memory_cli.store.workspace import Workspace
 

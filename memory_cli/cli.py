@@ -9,10 +9,10 @@ from types import ModuleType
 from typing import TextIO
 
 from memory_cli import __version__
-from memory_cli.agents.sessions.calls import record_command
 from memory_cli.commands import GROUPS, HIDDEN, SUMMARIES, module_name
 from memory_cli.commands._output import Output, Raw
 from memory_cli.commands._parser import VALUED_FLAGS, Parser, overview
+from memory_cli.context.sessions.calls import record_command
 from memory_cli.results import Refused, UsageError, nearest
 
 _EXIT_CODES = {"usage": 2, "interrupted": 130}

@@ -32,7 +32,7 @@ class MemorySuite(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         from memory_cli.checks.suite import chosen_cases, unreadable_files
         from memory_cli.results import Refused
-        from memory_cli.retrieval import semantic
+        from memory_cli.search import semantic
         from memory_cli.store.reading import read
         from memory_cli.store.workspace import Workspace, find_root
 

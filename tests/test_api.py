@@ -12,7 +12,7 @@ import pytest
 import memory_cli
 from memory_cli import Refused, Store, api
 from memory_cli.api import arguments
-from memory_cli.retrieval.listing import SORTS
+from memory_cli.browse.listing import SORTS
 from memory_cli.store.change import CHECKS
 from memory_cli.store.entry import KINDS, STATUSES, TIERS
 from memory_cli.store.memory import FIELDS, TEST_FIELDS

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, Literal, TypedDict
 
 from memory_cli.results import UsageError, nearest
-from memory_cli.retrieval.filters import Filters, repository_path
+from memory_cli.search.filters import Filters, repository_path
 from memory_cli.store.change import CHECKS, WriteOptions
 from memory_cli.store.workspace import Workspace
 

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
-from memory_cli.agents.context.build import ContextResult, context
 from memory_cli.api.arguments import (
     Check,
     Fields,
@@ -26,16 +25,18 @@ from memory_cli.authoring import add, init, retire, update
 from memory_cli.authoring.add import AddManyResult, AddOptions
 from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate
 from memory_cli.authoring.editing import EditResult
+from memory_cli.browse.listing import ListResult, list_entries
+from memory_cli.browse.show import ShowResult, show
 from memory_cli.checks.bench import BenchResult, bench
 from memory_cli.checks.suite import SuiteResult, run_suite
-from memory_cli.checks.validate.run import ValidateResult, validate
+from memory_cli.checks.validate.validate import ValidateResult, validate
+from memory_cli.context.build import ContextResult, context
+from memory_cli.index.reindex import ReindexResult, reindex
 from memory_cli.results import UsageError
-from memory_cli.retrieval.filters import repository_path
-from memory_cli.retrieval.listing import ListResult, list_entries
-from memory_cli.retrieval.recall import recall
-from memory_cli.retrieval.reindex import ReindexResult, reindex
-from memory_cli.retrieval.search import SearchResult
-from memory_cli.retrieval.show import ShowResult, show
+from memory_cli.reviews.propose import propose_in
+from memory_cli.search.filters import repository_path
+from memory_cli.search.recall import recall
+from memory_cli.search.search import SearchResult
 from memory_cli.store import usage
 from memory_cli.store.change import WriteOptions
 from memory_cli.store.reading import read
@@ -181,7 +182,9 @@ class Store:
         """Remember a fact, once it is proven that `queries` find it and that it breaks nothing."""
         named = {} if id is None else {"id": id}
         given = plain({**named, "content": content, "queries": queries, **fields})
-        how = AddOptions(force=force, untested=untested, complete=True, propose=propose)
+        how = AddOptions(
+            force=force, untested=untested, complete=True, propose=propose_in if propose else None
+        )
         return add.add(
             self._workspace, given, write_options(dry_run, commit, allow, checkpoint), how
         )
@@ -199,7 +202,9 @@ class Store:
         commit: bool = False,
     ) -> AddManyResult:
         """Each as `add` takes it, in one write. A refusal goes in `results`, and is not raised."""
-        how = AddOptions(force=force, untested=untested, complete=True, propose=propose)
+        how = AddOptions(
+            force=force, untested=untested, complete=True, propose=propose_in if propose else None
+        )
         options = write_options(dry_run, commit, allow, checkpoint)
         return add.add_many(self._workspace, [plain(given) for given in candidates], options, how)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +11,10 @@ from memory_cli.authoring.candidate import completed, invalid, read_candidate
 from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import FORCED, prove
-from memory_cli.checks.conflicts.find import Conflict
+from memory_cli.conflicts.find import Conflict
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, plural, to_json
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
 from memory_cli.store import layout, memory
 from memory_cli.store.change import Change, WriteOptions, Written, changing
 from memory_cli.store.entry import Entry
@@ -24,7 +24,7 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 
 if TYPE_CHECKING:
-    from memory_cli.evidence.judge import Judge
+    from memory_cli.judge import Judge
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class AddOptions:
     untested: bool = False
     # Whether a missing id or priority is filled in, and not a fault.
     complete: bool = False
-    # Whether a candidate that conflicts is filed for review, and not refused.
-    propose: bool = False
+    # Files a candidate that conflicts for review. Without it, such a candidate is refused.
+    propose: Callable[[Change, Json, Refused], EditResult] | None = None
     # Settles the pairs whose words leave open whether they conflict.
     judge: Judge | None = None
 
@@ -179,9 +179,7 @@ def _add_or_propose(
     except Refused as refusal:
         if not how.propose or refusal.code not in ("conflict", "exists"):
             raise
-        from memory_cli.authoring.propose import propose_in
-
-        return propose_in(change, _whole(change.after, given, how), refusal)
+        return how.propose(change, _whole(change.after, given, how), refusal)
 
 
 def _holder_of_id(change: Change, fields: Json, force: bool) -> Entry | None:

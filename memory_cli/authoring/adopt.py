@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Refused, plural
-from memory_cli.retrieval.corpus import Corpus
 from memory_cli.store import layout
 from memory_cli.store.change import Change
 from memory_cli.store.config import with_setting

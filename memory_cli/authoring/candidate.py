@@ -4,8 +4,8 @@ import json
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from memory_cli.index.documents import analyzer_of
 from memory_cli.results import Json, Refused
-from memory_cli.retrieval.documents import analyzer_of
 from memory_cli.store import cases, fields, ids, memory
 from memory_cli.store.change import secret_refusal
 from memory_cli.store.decoding import Unreadable, check_plain
@@ -29,7 +29,7 @@ _READERS = {
 }
 
 
-class Fields(NamedTuple):
+class CandidateFields(NamedTuple):
     """Given fields, sorted by where they go. None removes a field."""
 
     memory: Json
@@ -44,7 +44,7 @@ def invalid(message: str, missing: list[str] | None = None, **details: Any) -> R
     return Refused("invalid", message, **contract, **details)
 
 
-def read_given(snapshot: Snapshot, given: Any, *, allow_secret: bool = False) -> Fields:
+def read_given(snapshot: Snapshot, given: Any, *, allow_secret: bool = False) -> CandidateFields:
     """Some fields of a candidate, each checked and in its proper form."""
     if not isinstance(given, dict):
         raise invalid("A candidate must be a JSON object, in { and }.", list(REQUIRED))
@@ -65,12 +65,12 @@ def read_given(snapshot: Snapshot, given: Any, *, allow_secret: bool = False) ->
     links = {name: merged.pop(name) for name in _LINKS if name in values}
     test = {name: merged.pop(name) for name in memory.TEST_FIELDS if name in merged}
     known = [*_READERS, "created_at", "updated_at"]
-    return Fields(merged, test, links, list(fields.likely_typos(given, known).values()))
+    return CandidateFields(merged, test, links, list(fields.likely_typos(given, known).values()))
 
 
 def read_candidate(
     snapshot: Snapshot, given: Any, *, untested: bool = False, allow_secret: bool = False
-) -> Fields:
+) -> CandidateFields:
     """A whole candidate. It may lack queries if it is `untested` or takes over another's."""
     missing = _missing(given, untested) if isinstance(given, dict) else []
     try:

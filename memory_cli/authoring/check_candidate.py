@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from memory_cli.authoring.candidate import read_candidate
-from memory_cli.checks.conflicts.find import Conflict, Related, find_conflicts
-from memory_cli.checks.conflicts.judging import Doubt, settle
+from memory_cli.conflicts.find import Conflict, Related, find_conflicts
+from memory_cli.conflicts.judging import Doubt, settle
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
-from memory_cli.retrieval import semantic
-from memory_cli.retrieval.corpus import Corpus
+from memory_cli.search import semantic
 from memory_cli.store import json_edit, layout
 from memory_cli.store.memory import parse_memory
 from memory_cli.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from memory_cli.evidence.judge import Judge
+    from memory_cli.judge import Judge
 
 
 @dataclass

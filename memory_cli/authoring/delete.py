@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from memory_cli.authoring import editing
 from memory_cli.authoring.edges import remove_edges_to
-from memory_cli.evidence.provenance.history import history_of
+from memory_cli.browse.selection import find_entries, select
 from memory_cli.git import compare
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
+from memory_cli.provenance.history import history_of
 from memory_cli.results import Refused, UsageError, cut, plural
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.filters import Filters
-from memory_cli.retrieval.selection import find_entries, select
+from memory_cli.search.filters import Filters
 from memory_cli.store import layout, reading
 from memory_cli.store.change import Change, WriteOptions, Written, changing, require_writable
 from memory_cli.store.entry import Entry

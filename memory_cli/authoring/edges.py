@@ -3,8 +3,8 @@
 from typing import Any
 
 from memory_cli.authoring.editing import edit_page
+from memory_cli.index.graph import Graph
 from memory_cli.results import Refused
-from memory_cli.retrieval.graph import Graph
 from memory_cli.store import layout
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Edge, Entry, Link

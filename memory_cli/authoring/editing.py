@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from memory_cli.checks.conflicts.find import Related
+from memory_cli.conflicts.find import Related
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
 from memory_cli.store import ids, layout
 from memory_cli.store.change import Change, Written
 from memory_cli.store.decoding import Unreadable
@@ -160,7 +160,7 @@ def anchored(change: Change, fields: Json, held: Sequence[Citation] = ()) -> Jso
     """`fields` with each citation tied to the text that it names. Those `held` may be stale."""
     if not isinstance(fields.get("citations"), list):
         return fields
-    from memory_cli.evidence.citations.anchoring import Anchorer
+    from memory_cli.citations.anchoring import Anchorer
 
     anchorer = Anchorer(change.workspace)
     citations = [c if c in held else anchorer.anchor(c) for c in fields["citations"]]

@@ -117,7 +117,7 @@ def _prepare(workspace: Workspace, repository: Path | None, semantic: bool) -> N
     """The model comes first, so that a download that fails leaves nothing behind."""
     require_writable(workspace)
     if semantic:
-        from memory_cli.retrieval.semantic.download import download_model
+        from memory_cli.search.semantic.download import download_model
 
         download_model(current(workspace).config["search.model"])
     _make_folder(workspace.root)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from memory_cli.authoring.edges import add_edge, links_in_prose, remove_edges, warn_of_prose
+from memory_cli.browse.selection import find_entry, named_entry
+from memory_cli.browse.trace import check_relation
+from memory_cli.index.graph import Graph
 from memory_cli.results import Refused, UsageError
-from memory_cli.retrieval.graph import Graph
-from memory_cli.retrieval.selection import find_entry, named_entry
-from memory_cli.retrieval.trace import check_relation
 from memory_cli.store.change import Change, WriteOptions, Written, changing
 from memory_cli.store.entry import Edge, Entry
 from memory_cli.store.workspace import Workspace

@@ -7,11 +7,11 @@ from typing import Any
 from memory_cli.authoring.edges import edge_target
 from memory_cli.authoring.relink import Relinker
 from memory_cli.authoring.slugs import slug_fault
-from memory_cli.evidence.citations import cited_path
+from memory_cli.browse.selection import find_entry, path_under
+from memory_cli.citations import cited_path
+from memory_cli.index.corpus import Corpus
+from memory_cli.index.graph import Graph
 from memory_cli.results import Json, Refused
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.graph import Graph
-from memory_cli.retrieval.selection import find_entry, path_under
 from memory_cli.store import ids, layout
 from memory_cli.store.change import Change, WriteOptions, Written, changing
 from memory_cli.store.entry import Entry

@@ -1,12 +1,12 @@
 """Bring back an entry, and its test, as a commit had them."""
 
 from memory_cli.authoring import editing
-from memory_cli.evidence.provenance.fields import changed_fields, fields_of
+from memory_cli.browse.history import default_path, version_in
+from memory_cli.browse.selection import named_entry, select
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
+from memory_cli.provenance.fields import changed_fields, fields_of
 from memory_cli.results import Json, Refused
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.past import default_path, version_in
-from memory_cli.retrieval.selection import named_entry, select
 from memory_cli.store import layout
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry

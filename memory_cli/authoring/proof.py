@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from memory_cli.checks.conflicts.find import Conflict, Findings, find_conflicts
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.verdict import (
     Failure,
@@ -13,12 +12,13 @@ from memory_cli.checks.verdict import (
     priority_of,
     severity_of,
 )
+from memory_cli.conflicts.find import Conflict, Findings, find_conflicts
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Refused, to_json
-from memory_cli.retrieval import semantic
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.lanes.lexical import telling
-from memory_cli.retrieval.ranking import Ranker
+from memory_cli.search import semantic
+from memory_cli.search.lanes.lexical import content_words
+from memory_cli.search.ranking import Ranker
 from memory_cli.store.cases import Case
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry
@@ -183,7 +183,7 @@ def _may_outrank(snapshot: Snapshot, entry: Entry, case: Case, query: str) -> bo
     """Whether the query's words earn `entry` enough to come near what the test asks for."""
     ranker = Ranker.of(snapshot)
     found = list(
-        map(ranker.fusion.lexical.word_scores, telling(ranker.corpus.analyzer.words(query)))
+        map(ranker.fusion.lexical.word_scores, content_words(ranker.corpus.analyzer.words(query)))
     )
 
     def score(entry_id: str) -> float:

@@ -4,10 +4,10 @@ from memory_cli.authoring import editing
 from memory_cli.authoring.add import forced
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import prove
-from memory_cli.evidence.provenance.fields import fields_of
+from memory_cli.browse.selection import select
+from memory_cli.index.corpus import Corpus
+from memory_cli.provenance.fields import fields_of
 from memory_cli.results import Json, Refused
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.selection import select
 from memory_cli.store.change import Change, WriteOptions, changing
 from memory_cli.store.entry import Entry
 from memory_cli.store.workspace import Workspace

@@ -9,12 +9,12 @@ from memory_cli.authoring import editing
 from memory_cli.authoring.candidate import invalid, read_given
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import prove
+from memory_cli.browse.selection import select
 from memory_cli.checks.verdict import quoted
-from memory_cli.evidence.citations import STALE_FLAG, stale_reason
+from memory_cli.citations import STALE_FLAG, stale_reason
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.selection import select
 from memory_cli.store.change import Change, WriteOptions, changing
 from memory_cli.store.entry import Entry
 from memory_cli.store.workspace import Workspace

@@ -4,10 +4,10 @@ import time
 from dataclasses import dataclass, field
 
 from memory_cli.checks.suite import chosen_cases
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice
-from memory_cli.retrieval import semantic
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.search import search
+from memory_cli.search import semantic
+from memory_cli.search.search import search
 from memory_cli.store.snapshot import Snapshot
 
 

@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from memory_cli.checks.suite import SuiteResult
-from memory_cli.retrieval.corpus import FAULTS
+from memory_cli.index.corpus import FAULTS
 from memory_cli.store.cases import Case
 
 

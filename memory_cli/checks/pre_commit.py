@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_cli.checks.staged import Staged
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
-from memory_cli.retrieval.corpus import Corpus
 from memory_cli.store import layout
 from memory_cli.store.revision import Revision
 from memory_cli.store.workspace import Workspace, find_root
 
 if TYPE_CHECKING:
-    from memory_cli.checks.validate.run import Problem
+    from memory_cli.checks.validate.validate import Problem
     from memory_cli.checks.verdict import Failure
 
 
@@ -57,8 +57,8 @@ def _own_store(store: str | None) -> Workspace | None:
 
 def _check_store(staged: Staged) -> CommitCheck:
     from memory_cli.checks.suite import run_suite, unreadable_files
-    from memory_cli.checks.validate.run import find_problems
-    from memory_cli.retrieval import semantic
+    from memory_cli.checks.validate.validate import find_problems
+    from memory_cli.search import semantic
 
     snapshot, check = staged.snapshot, CommitCheck()
     check.problems = find_problems(snapshot, check.warnings)
@@ -80,6 +80,6 @@ def _check_code(staged: Staged) -> CommitCheck:
     """Code is never held up for the memories that describe it. Its author is only told of them."""
     if not staged.changed or not Corpus.of(staged.snapshot).index.having("cites"):
         return CommitCheck()
-    from memory_cli.checks.validate.run import newly_stale
+    from memory_cli.checks.validate.validate import newly_stale
 
     return CommitCheck(problems=newly_stale(staged))

@@ -1,6 +1,6 @@
 """How much of `rules.budget_tokens` the pinned rules take."""
 
-from memory_cli.retrieval.corpus import Corpus
+from memory_cli.index.corpus import Corpus
 from memory_cli.store.snapshot import Snapshot
 
 ADVICE = "Shorten or unpin a rule; `memory-cli list --pinned` shows them."

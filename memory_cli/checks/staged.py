@@ -7,8 +7,8 @@ from functools import cached_property
 
 from memory_cli.git import compare
 from memory_cli.git.hooks import commits_being_merged, staged_changes
+from memory_cli.index.documents import is_entry_file
 from memory_cli.results import Refused
-from memory_cli.retrieval.documents import is_entry_file
 from memory_cli.store import layout
 from memory_cli.store.config import Config
 from memory_cli.store.revision import Revision

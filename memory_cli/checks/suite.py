@@ -4,13 +4,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from memory_cli.browse.selection import find_entry
 from memory_cli.checks.staged import Staged
 from memory_cli.checks.verdict import Failure, failure_of, is_run, passes
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import FAULTS, Corpus
 from memory_cli.results import Notice, Refused
-from memory_cli.retrieval import semantic
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import FAULTS, Corpus
-from memory_cli.retrieval.selection import find_entry
+from memory_cli.search import semantic
 from memory_cli.store import layout
 from memory_cli.store.cases import Case
 from memory_cli.store.snapshot import Snapshot

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Refused
-from memory_cli.retrieval.analysis import fold_line
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.ranking import Ranker
+from memory_cli.search.ranking import Ranker
 from memory_cli.store import layout
 from memory_cli.store.cases import Case
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.text.analysis import fold_line
 
 _DEEPEST_RANK = 1000
 

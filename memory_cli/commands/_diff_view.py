@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memory_cli.checks.diff.diff import DiffResult
 from memory_cli.checks.diff.entries import EntryChange
-from memory_cli.checks.diff.run import DiffResult
+from memory_cli.citations import label
 from memory_cli.commands._edit_view import spelled
 from memory_cli.commands._screen import Part, Screen, printable
-from memory_cli.evidence.citations import label
 from memory_cli.results import clipped, plural
 
 # In a line, a plain string is our own wording. A styled part may come from the store.
@@ -28,7 +28,7 @@ _CAUSES = {
 }
 
 
-class Section(NamedTuple):
+class DiffSection(NamedTuple):
     title: str
     colour: str
     # Each item is a line, and the lines below it.
@@ -53,7 +53,7 @@ def markdown(result: DiffResult) -> str:
     lines = ["## Memory diff", "", _verdict(result, sections)]
     if result.warnings:
         unread = [_about(warning.path, warning.message) for warning in result.warnings]
-        sections.append(Section("Warnings", "", unread))
+        sections.append(DiffSection("Warnings", "", unread))
     room = _COMMENT_CHARS
     for title, _, items in sections:
         lines += ["", f"### {title} ({len(items):,})", ""]
@@ -67,7 +67,7 @@ def markdown(result: DiffResult) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _verdict(result: DiffResult, sections: list[Section]) -> str:
+def _verdict(result: DiffResult, sections: list[DiffSection]) -> str:
     span = f"{_end(result.base)} to {_end(result.head)}"
     causes = [
         cause for cause in result.failed_on if cause != "broken" or len(result.failed_on) == 1
@@ -86,7 +86,7 @@ def _end(name: str) -> str:
     return f"the {name}" if " " in name else name[:8]
 
 
-def _sections(result: DiffResult) -> list[Section]:
+def _sections(result: DiffResult) -> list[DiffSection]:
     """What is in every prompt comes first, then what is wrong, then the rest."""
     groups = {
         "Added": ("green", result.added),
@@ -108,28 +108,28 @@ def _sections(result: DiffResult) -> list[Section]:
     ]
     settings = [[_from_to(c.setting, c.before, c.after)] for c in result.config]
     sections = [
-        Section("Rules", "magenta", rules),
-        Section("Profile", "magenta", profile),
+        DiffSection("Rules", "magenta", rules),
+        DiffSection("Profile", "magenta", profile),
         *_findings(result),
         *(
-            Section(verb, colour, [_entry(entry) for entry in entries if not entry.pinned])
+            DiffSection(verb, colour, [_entry(entry) for entry in entries if not entry.pinned])
             for verb, (colour, entries) in groups.items()
         ),
-        Section("Settings", "cyan", settings),
+        DiffSection("Settings", "cyan", settings),
         *_recall(result),
     ]
     return [section for section in sections if section.items]
 
 
-def _findings(result: DiffResult) -> Iterator[Section]:
+def _findings(result: DiffResult) -> Iterator[DiffSection]:
     broken: list[list[Line]] = [
         [[(f.memory_id, _ID), f" ({f.severity}) ", *_query(f.query)], [_text(f.message)]]
         for f in result.tests.broken
     ]
-    yield Section("Broken tests", "red", broken)
+    yield DiffSection("Broken tests", "red", broken)
     weakened = [_about(w.memory_id or w.path, w.message) for w in result.tests.weakened]
-    yield Section("Weakened tests", "yellow", weakened)
-    yield Section("Stale", "yellow", [_about(stale.id, stale.reason) for stale in result.stale])
+    yield DiffSection("Weakened tests", "yellow", weakened)
+    yield DiffSection("Stale", "yellow", [_about(stale.id, stale.reason) for stale in result.stale])
     clashes: list[list[Line]] = [
         [
             [
@@ -142,19 +142,19 @@ def _findings(result: DiffResult) -> Iterator[Section]:
         ]
         for c in result.conflicts
     ]
-    yield Section("Conflicts", "yellow", clashes)
+    yield DiffSection("Conflicts", "yellow", clashes)
 
 
-def _recall(result: DiffResult) -> Iterator[Section]:
+def _recall(result: DiffResult) -> Iterator[DiffSection]:
     fixed: list[list[Line]] = [
         [[(fix.memory_id, _ID), " ", *_query(fix.query)]] for fix in result.tests.fixed
     ]
-    yield Section("Fixed tests", "green", fixed)
+    yield DiffSection("Fixed tests", "green", fixed)
     moves: list[list[Line]] = [
         [[(c.memory_id, _ID), " ", *_query(c.query), f": {_rank(c.before)} → {_rank(c.after)}"]]
         for c in result.rank_changes
     ]
-    yield Section("Rank changes", "cyan", moves)
+    yield DiffSection("Rank changes", "cyan", moves)
 
 
 def _entry(entry: EntryChange, verb: str = "") -> list[Line]:

@@ -6,8 +6,8 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from memory_cli.authoring.editing import EditResult
+from memory_cli.browse.listing import PREVIEW_CHARS
 from memory_cli.results import Json, clipped
-from memory_cli.retrieval.listing import PREVIEW_CHARS
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from memory_cli.commands import _options
-from memory_cli.retrieval.filters import Filters, repository_path
+from memory_cli.search.filters import Filters, repository_path
 from memory_cli.store.entry import KINDS, TYPES
 
 

@@ -11,7 +11,7 @@ from memory_cli.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
-    from memory_cli.evidence.judge import Judge, Packet
+    from memory_cli.judge import Judge, Packet
 
 
 def add_judge_arguments(parser: ArgumentParser, *, by_hand: bool = True) -> None:
@@ -36,7 +36,7 @@ def add_judge_arguments(parser: ArgumentParser, *, by_hand: bool = True) -> None
 
 def judge_from(args: Namespace, workspace: Workspace) -> Judge | None:
     """The reply that --answer names, else the user's judge if there is one."""
-    from memory_cli.evidence.judge import Answer, find_judge
+    from memory_cli.judge import Answer, find_judge
 
     name = getattr(args, "answer", None)
     if name is None:

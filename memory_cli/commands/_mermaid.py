@@ -2,7 +2,7 @@
 
 import re
 
-from memory_cli.retrieval.trace import Trace
+from memory_cli.browse.trace import Trace
 
 
 def mermaid(traced: Trace) -> str:

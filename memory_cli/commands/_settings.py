@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
 from memory_cli.results import Json, UsageError
-from memory_cli.retrieval.ranking import lane_fault
+from memory_cli.search.ranking import lane_fault
 
 
 def add_set(parser: ArgumentParser) -> None:

@@ -14,6 +14,7 @@ from memory_cli.authoring.editing import EditResult
 from memory_cli.commands import _fields, _input, _judge, _options
 from memory_cli.commands._edit_view import view_edit
 from memory_cli.results import UsageError
+from memory_cli.reviews.propose import propose_in
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -51,7 +52,7 @@ def run(args: Namespace) -> EditResult | AddManyResult:
         force=args.force,
         untested=args.untested,
         complete=args.file is None,
-        propose=args.propose,
+        propose=propose_in if args.propose else None,
         judge=_judge.judge_from(args, workspace),
     )
     given = _input.read_json(args.file) if args.file else {}

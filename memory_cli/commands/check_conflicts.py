@@ -10,11 +10,11 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate, doubts_of
-from memory_cli.checks.conflicts.judging import Doubt, prompt_for
-from memory_cli.checks.conflicts.sweep import SweepResult, survey, sweep
 from memory_cli.commands import _input, _options
 from memory_cli.commands._judge import add_judge_arguments, judge_from, view_packet
-from memory_cli.evidence.judge import Packet
+from memory_cli.conflicts.judging import Doubt, prompt_for
+from memory_cli.conflicts.sweep import SweepResult, survey, sweep
+from memory_cli.judge import Packet
 from memory_cli.results import UsageError, plural
 
 if TYPE_CHECKING:

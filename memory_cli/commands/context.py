@@ -9,9 +9,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.agents.context.build import ContextResult, context
 from memory_cli.commands import _input, _options
-from memory_cli.retrieval.filters import repository_path
+from memory_cli.context.build import ContextResult, context
+from memory_cli.search.filters import repository_path
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memory_cli.authoring.delete import DeleteResult, Selection, delete, named
+from memory_cli.browse.listing import preview
 from memory_cli.commands import _options
 from memory_cli.results import Refused, cut, plural
-from memory_cli.retrieval.listing import preview
 from memory_cli.store.entry import TIERS, Entry
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.checks.diff.run import FAIL_ON, ITEMS_SHOWN, DiffResult, diff
+from memory_cli.checks.diff.diff import FAIL_ON, ITEMS_SHOWN, DiffResult, diff
 from memory_cli.commands import _options
 from memory_cli.commands._output import Raw
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.agents.doctor import Diagnosis, doctor
 from memory_cli.commands import _options
+from memory_cli.setup.doctor import Diagnosis, doctor
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Part, Screen

@@ -8,9 +8,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from memory_cli.browse.history import VERSIONS_SHOWN, HistoryResult, PastVersion, entry_history
 from memory_cli.commands import _options
 from memory_cli.results import plural
-from memory_cli.retrieval.past import VERSIONS_SHOWN, HistoryResult, PastVersion, entry_history
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Raw:
     if args.name:
         return _pre_commit(args)
-    from memory_cli.agents.claude_hook import respond
+    from memory_cli.hooks.respond import respond
 
     piped = sys.stdin and not sys.stdin.isatty()
     return Raw(respond(sys.stdin.buffer.read() if piped else b"", args.store))

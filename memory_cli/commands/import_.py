@@ -9,10 +9,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.agents.importing import import_files
-from memory_cli.authoring.importing.run import ImportResult
-from memory_cli.authoring.importing.sources import SourceFile, find_sources
 from memory_cli.commands import _input, _options
+from memory_cli.importing.files import import_files
+from memory_cli.importing.memories import ImportResult
+from memory_cli.importing.sources import SourceFile, find_sources
 from memory_cli.results import plural
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.ingest import Ingested, ingest_folder, ingest_manifest
 from memory_cli.commands import _input, _options
+from memory_cli.importing.ingest import Ingested, ingest_folder, ingest_manifest
 from memory_cli.results import UsageError, plural
 
 if TYPE_CHECKING:

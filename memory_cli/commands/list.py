@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from memory_cli.browse.listing import SORTS, Listed, ListResult, list_entries
 from memory_cli.commands import _filters, _options
-from memory_cli.retrieval.listing import SORTS, Listed, ListResult, list_entries
 from memory_cli.store.entry import STATUSES, TIERS
 
 if TYPE_CHECKING:

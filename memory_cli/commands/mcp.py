@@ -11,11 +11,11 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from memory_cli.agents.setup.clients import locate_store
-from memory_cli.agents.setup.install import NEEDS_SDK
 from memory_cli.commands import _options
 from memory_cli.commands._output import Raw
 from memory_cli.results import Refused
+from memory_cli.setup.clients import locate_store
+from memory_cli.setup.install import NEEDS_SDK
 from memory_cli.store.workspace import Workspace
 
 EXAMPLE = "memory-cli mcp --read-only"

@@ -10,7 +10,9 @@ import math
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.agents.profile.edit import (
+from memory_cli.commands import _options
+from memory_cli.commands._actions import add_actions
+from memory_cli.context.profile.edit import (
     Profile,
     ProfileEdit,
     Profiles,
@@ -19,8 +21,6 @@ from memory_cli.agents.profile.edit import (
     replace_line,
     show_profile,
 )
-from memory_cli.commands import _options
-from memory_cli.commands._actions import add_actions
 from memory_cli.store import layout
 
 if TYPE_CHECKING:

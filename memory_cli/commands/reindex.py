@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from memory_cli.commands import _options
+from memory_cli.index.reindex import ReindexResult, reindex
 from memory_cli.results import plural
-from memory_cli.retrieval.reindex import ReindexResult, reindex
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from memory_cli.commands import _options
 from memory_cli.commands._output import Raw
-from memory_cli.evaluation.report.output import DEFAULT_FILE, ReportResult, check_destination, save
-from memory_cli.evaluation.report.page import render
-from memory_cli.evaluation.report.survey import survey
+from memory_cli.report.output import DEFAULT_FILE, ReportResult, check_destination, save
+from memory_cli.report.page import render
+from memory_cli.report.survey import survey
 from memory_cli.results import UsageError, plural
 
 if TYPE_CHECKING:

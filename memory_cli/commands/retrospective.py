@@ -9,18 +9,18 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.agents.retrospective.run import (
+from memory_cli.commands import _input, _judge, _options
+from memory_cli.commands._actions import add_actions
+from memory_cli.judge import Packet
+from memory_cli.learning.retrospective import (
     Passes,
     Retrospective,
     list_passes,
     next_packet,
     retrospect,
 )
-from memory_cli.agents.transcripts.formats import read_transcript
-from memory_cli.commands import _input, _judge, _options
-from memory_cli.commands._actions import add_actions
-from memory_cli.evidence.judge import Packet
 from memory_cli.results import Json, UsageError, plural
+from memory_cli.transcripts.formats import read_transcript
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

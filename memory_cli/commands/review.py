@@ -13,8 +13,8 @@ from memory_cli.authoring.add import forced
 from memory_cli.commands import _fields, _options
 from memory_cli.commands._actions import add_actions
 from memory_cli.commands._edit_view import view_replaced
-from memory_cli.upkeep.decisions import Decision, apply_review, reject_review
-from memory_cli.upkeep.reviews import LISTED, ReviewList, ShownReview, list_reviews, show_review
+from memory_cli.reviews.decide import ReviewDecision, apply_review, reject_review
+from memory_cli.reviews.listing import LISTED, ReviewList, ShownReview, list_reviews, show_review
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -49,7 +49,7 @@ def configure(parser: ArgumentParser) -> None:
     _options.add_write_options(actions["reject"])
 
 
-def run(args: Namespace) -> ReviewList | ShownReview | Decision:
+def run(args: Namespace) -> ReviewList | ShownReview | ReviewDecision:
     if args.action == "show":
         return _options.read(args, lambda snapshot: show_review(snapshot, args.id))
     if args.action in (None, "list"):
@@ -64,7 +64,7 @@ def run(args: Namespace) -> ReviewList | ShownReview | Decision:
     return apply_review(workspace, args.id, forced(write, args.force), must_include=phrases)
 
 
-def view(result: ReviewList | ShownReview | Decision, screen: Screen) -> None:
+def view(result: ReviewList | ShownReview | ReviewDecision, screen: Screen) -> None:
     if isinstance(result, ReviewList):
         _view_list(result, screen)
     elif isinstance(result, ShownReview):

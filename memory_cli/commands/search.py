@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 
 from memory_cli.commands import _filters, _options, _settings
 from memory_cli.results import Json, UsageError
-from memory_cli.retrieval.intent import INTENTS
-from memory_cli.retrieval.recall import recall
-from memory_cli.retrieval.search import Match, SearchResult
+from memory_cli.search.intent import INTENTS
+from memory_cli.search.recall import recall
+from memory_cli.search.search import Match, SearchResult
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Part, Screen
-    from memory_cli.retrieval.explain import Explanation
+    from memory_cli.search.explain import Explanation
 
 EXAMPLE = 'memory-cli search "when do we deploy"'
 _EXCERPT_LINES = 6

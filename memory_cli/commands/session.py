@@ -10,25 +10,25 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.agents.sessions import lifecycle, log
-from memory_cli.agents.sessions.lifecycle import Ended, Resumed, Started
-from memory_cli.agents.sessions.log import (
+from memory_cli.commands import _options
+from memory_cli.commands._actions import add_actions
+from memory_cli.context.sessions import lifecycle, log
+from memory_cli.context.sessions.lifecycle import Ended, Resumed, Started
+from memory_cli.context.sessions.log import (
     LISTED,
     MOST_LISTED,
     RATINGS,
     Conclusions,
     Sessions,
-    Trace,
+    SessionTrace,
 )
-from memory_cli.commands import _options
-from memory_cli.commands._actions import add_actions
 from memory_cli.results import Json
 from memory_cli.store import fields
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
 
-Result = Started | Ended | Resumed | Sessions | Conclusions | Trace
+Result = Started | Ended | Resumed | Sessions | Conclusions | SessionTrace
 EXAMPLE = 'memory-cli session end --summary "Uploads now retry." --next "Add the metric."'
 _ACTIONS = {
     "start": ("note that a piece of work begins", '--task "Fix the flaky upload" --knowledge 30'),
@@ -106,7 +106,7 @@ def view(result: Result, screen: Screen) -> None:
             _view_sessions(result, screen)
         case Conclusions():
             _view_conclusions(result, screen)
-        case Trace():
+        case SessionTrace():
             rows = [[e["at"][:19].replace("T", " "), e["event"], _told(e)] for e in result.events]
             screen.table(["", "", ""], rows)
     if omitted := getattr(result, "omitted", 0):

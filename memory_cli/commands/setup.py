@@ -11,13 +11,13 @@ from argparse import ArgumentParser, Namespace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from memory_cli.agents.git_hooks import GitSetup, setup_git
-from memory_cli.agents.setup.install import ClientSetup, setup_client
 from memory_cli.commands import SUMMARIES, _options, module_name
 from memory_cli.commands._output import Raw
 from memory_cli.commands._parser import Parser
 from memory_cli.results import Refused, UsageError
-from memory_cli.retrieval.semantic.download import ReadyModel, download_model
+from memory_cli.search.semantic.download import ReadyModel, download_model
+from memory_cli.setup.git_hooks import GitSetup, setup_git
+from memory_cli.setup.install import ClientSetup, setup_client
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from memory_cli.browse.history import Provenance
+from memory_cli.browse.show import ShowResult, show
 from memory_cli.commands import _options
-from memory_cli.retrieval.past import Provenance
-from memory_cli.retrieval.show import ShowResult, show
 from memory_cli.store import usage
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from collections import defaultdict
 from functools import partial
 from typing import TYPE_CHECKING
 
+from memory_cli.browse import trace as tracing
+from memory_cli.browse.trace import Reached, Trace
 from memory_cli.commands import _options
 from memory_cli.commands._mermaid import mermaid
 from memory_cli.commands._output import Raw
 from memory_cli.results import Json, to_json
-from memory_cli.retrieval import trace as tracing
-from memory_cli.retrieval.trace import Reached, Trace
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Part, Screen

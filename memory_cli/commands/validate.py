@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from memory_cli.checks.validate.run import PROBLEMS_SHOWN, Problem, ValidateResult, validate
+from memory_cli.checks.validate.validate import PROBLEMS_SHOWN, Problem, ValidateResult, validate
 from memory_cli.commands import _options
 from memory_cli.results import plural
 

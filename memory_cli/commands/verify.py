@@ -11,10 +11,10 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from memory_cli.commands import _judge, _options
-from memory_cli.evidence.judge import Packet
+from memory_cli.judge import Packet
 from memory_cli.results import UsageError
-from memory_cli.upkeep.verify.run import VerifyResult, packet, verify
 from memory_cli.upkeep.verify.settlement import Checked
+from memory_cli.upkeep.verify.verify import VerifyResult, packet, verify
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from memory_cli.evaluation import metrics
+from memory_cli.evaluation.evaluate import DIGITS, rankings, warnings_for
 from memory_cli.evaluation.queries import Labelled
-from memory_cli.evaluation.run import DIGITS, rankings, warnings_for
 from memory_cli.evaluation.significance import paired
 from memory_cli.results import Notice, Refused
-from memory_cli.retrieval.lanes import LANES
-from memory_cli.retrieval.ranking import Ranker
+from memory_cli.search.lanes import LANES
+from memory_cli.search.ranking import Ranker
 from memory_cli.store.snapshot import Snapshot
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from memory_cli.evaluation import logged as log
 from memory_cli.evaluation import metrics
+from memory_cli.evaluation.evaluate import DIGITS, Ranking, rankings, warnings_for
 from memory_cli.evaluation.queries import Labelled
 from memory_cli.evaluation.renames import renames, translated
-from memory_cli.evaluation.run import DIGITS, Ranking, rankings, warnings_for
 from memory_cli.evaluation.sides import Side, merged
 from memory_cli.evaluation.significance import paired
 from memory_cli.results import Notice, cut
@@ -29,7 +29,7 @@ class Standing:
 
 
 @dataclass
-class Moved:
+class MovedQuery:
     query: str
     # "win" or "loss", or "tie" for a logged query that has another answer of the same score.
     outcome: str
@@ -56,7 +56,7 @@ class Comparison:
     ties: int
     p_value: float
     # The greatest change first, and of equal ones the loss.
-    moved: list[Moved]
+    moved: list[MovedQuery]
     omitted: int = 0
     # Entries that B has under another id. Each counts as the same entry, and shows B's id.
     renamed: int = 0
@@ -152,7 +152,7 @@ def _compared(
     )
 
 
-def _row(asked: Labelled, a: Ranking, b: Ranking, metric: str, depth: int) -> Moved:
+def _row(asked: Labelled, a: Ranking, b: Ranking, metric: str, depth: int) -> MovedQuery:
     relevant = asked.relevant
 
     def score(ids: Ranking) -> float:
@@ -168,7 +168,7 @@ def _row(asked: Labelled, a: Ranking, b: Ranking, metric: str, depth: int) -> Mo
     before, after = score(a), score(b)
     outcome = "tie" if before == after else "win" if after > before else "loss"
     rank_a, rank_b = (metrics.first_rank(ids, relevant) for ids in (a, b))
-    return Moved(asked.query, outcome, before, after, rank_a, rank_b, only(b, a), only(a, b))
+    return MovedQuery(asked.query, outcome, before, after, rank_a, rank_b, only(b, a), only(a, b))
 
 
 def _standing(answers: _Answers, labelled: Sequence[Labelled], depth: int) -> Standing:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from memory_cli.evaluation.evaluate import DIGITS
 from memory_cli.evaluation.logged import events
-from memory_cli.evaluation.run import DIGITS
 from memory_cli.results import Json
 from memory_cli.store.workspace import Workspace
 

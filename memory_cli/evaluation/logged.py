@@ -6,20 +6,20 @@ from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from memory_cli.agents.gate.decision import decide
+from memory_cli.context.gate.decision import decide
+from memory_cli.evaluation.evaluate import Ranking
 from memory_cli.evaluation.queries import Labelled
-from memory_cli.evaluation.run import Ranking
 from memory_cli.evaluation.sampling import sample
 from memory_cli.evaluation.sides import on_date
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice, Refused, plural
-from memory_cli.retrieval import semantic
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.ranking import Ranker
+from memory_cli.search import semantic
+from memory_cli.search.ranking import Ranker
 from memory_cli.store import reading, usage
+from memory_cli.store.activity import ids_in
 from memory_cli.store.secrets import MASK
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
-from memory_cli.upkeep.activity import ids_in
 
 STRATEGIES = ("recent", "random")
 _GATE_CANDIDATES = 64

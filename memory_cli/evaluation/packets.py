@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from memory_cli import __version__
-from memory_cli.evaluation.run import warnings_for
+from memory_cli.evaluation.evaluate import warnings_for
 from memory_cli.evaluation.sampling import shuffled
 from memory_cli.evaluation.sides import Side, merged
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice, Refused
-from memory_cli.retrieval import semantic
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.ranking import Ranker
-from memory_cli.retrieval.search import Match, search
-from memory_cli.retrieval.semantic.files import DEFAULT_MODEL
+from memory_cli.search import semantic
+from memory_cli.search.ranking import Ranker
+from memory_cli.search.search import Match, search
+from memory_cli.search.semantic.files import DEFAULT_MODEL
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry
 from memory_cli.store.secrets import mask

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from memory_cli.checks.suite import chosen_cases
 from memory_cli.results import Refused
-from memory_cli.retrieval.ranking import check_query
+from memory_cli.search.ranking import check_query
 from memory_cli.store import decoding
 from memory_cli.store.cases import Case
 from memory_cli.store.snapshot import Snapshot

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from memory_cli.evaluation.sides import Side
-from memory_cli.retrieval.corpus import Corpus
+from memory_cli.index.corpus import Corpus
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
 

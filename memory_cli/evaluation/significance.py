@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass
-class Outcome:
+class SignTest:
     wins: int
     losses: int
     ties: int
@@ -22,9 +22,9 @@ def sign_test(wins: int, losses: int) -> float:
     return min(1.0, 2 * tail / (1 << tosses))
 
 
-def paired(before: Iterable[float], after: Iterable[float]) -> Outcome:
+def paired(before: Iterable[float], after: Iterable[float]) -> SignTest:
     """Compare two scores for each query. A win is a query where `after` is higher."""
     pairs = list(zip(before, after, strict=True))
     wins = sum(new > old for old, new in pairs)
     losses = sum(new < old for old, new in pairs)
-    return Outcome(wins, losses, len(pairs) - wins - losses, sign_test(wins, losses))
+    return SignTest(wins, losses, len(pairs) - wins - losses, sign_test(wins, losses))

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from memory_cli.evaluation.evaluate import DIGITS
 from memory_cli.evaluation.packets import ROLES, unlike_sides
-from memory_cli.evaluation.run import DIGITS
 from memory_cli.evaluation.significance import sign_test
 from memory_cli.results import Json, Notice, Refused, plural
 

@@ -29,7 +29,7 @@ class RawCommit(NamedTuple):
     subject: str
 
 
-class FileChange(NamedTuple):
+class TreeChange(NamedTuple):
     path: str
     # Blob ids. `before` is from the first parent that has the file.
     before: str | None
@@ -77,7 +77,7 @@ class Objects:
 
     def changes(
         self, tree: str | None, parents: Sequence[str | None], folder: str = ""
-    ) -> Iterator[FileChange]:
+    ) -> Iterator[TreeChange]:
         """The files in which `tree` differs from every parent. With no parent, all of its files.
 
         libgit2's own diff visits every file of both trees. This skips the folders that are equal.
@@ -93,7 +93,7 @@ class Objects:
             if is_folder:
                 yield from self.changes(new, olds, f"{folder}{name}/")
             else:
-                yield FileChange(folder + name, next(filter(None, olds), None), new)
+                yield TreeChange(folder + name, next(filter(None, olds), None), new)
 
     def similar(self, old_tree: str, new_tree: str) -> dict[str, str]:
         """Renames with edits, as git finds them: the old path by the new one."""

@@ -20,7 +20,7 @@ from mcp.types import (
 )
 
 from memory_cli import __version__
-from memory_cli.agents.sessions.calls import record_call
+from memory_cli.context.sessions.calls import record_call
 from memory_cli.mcp_server import tools
 from memory_cli.mcp_server.listing import INSTRUCTIONS, NEXT_STEPS, TOOLS
 from memory_cli.results import Json, Refused, UsageError, to_json, to_text

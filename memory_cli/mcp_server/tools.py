@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from memory_cli.agents.context.build import context
 from memory_cli.authoring.add import AddOptions, add
 from memory_cli.authoring.retire import retire as retire_entry
 from memory_cli.authoring.update import update
+from memory_cli.browse.show import show
 from memory_cli.checks.suite import run_suite
+from memory_cli.context.build import context
 from memory_cli.results import UsageError
-from memory_cli.retrieval.filters import Filters, repository_path
-from memory_cli.retrieval.recall import recall as search_stores
-from memory_cli.retrieval.show import show
+from memory_cli.reviews.propose import propose_in
+from memory_cli.search.filters import Filters, repository_path
+from memory_cli.search.recall import recall as search_stores
 from memory_cli.store import reading, usage
 from memory_cli.store.change import WriteOptions
 from memory_cli.store.workspace import Workspace
@@ -38,7 +39,12 @@ def read(workspace: Workspace, id: str) -> object:
 
 
 def remember(workspace: Workspace, propose: bool = False, **candidate: Any) -> object:
-    return add(workspace, candidate, WriteOptions(), AddOptions(complete=True, propose=propose))
+    return add(
+        workspace,
+        candidate,
+        WriteOptions(),
+        AddOptions(complete=True, propose=propose_in if propose else None),
+    )
 
 
 def revise(

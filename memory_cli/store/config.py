@@ -10,16 +10,9 @@ from unicodedata import normalize
 from memory_cli.results import Json, Notice, Refused, UsageError, nearest
 from memory_cli.store import fields, layout
 from memory_cli.store.decoding import Unreadable, parse_object
+from memory_cli.text.languages import LANGUAGES
 
 FORMAT = 1
-LANGUAGES = {
-    "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german",
-    "el": "greek", "en": "english", "es": "spanish", "et": "estonian", "eu": "basque",
-    "fi": "finnish", "fr": "french", "ga": "irish", "hi": "hindi", "hu": "hungarian",
-    "hy": "armenian", "id": "indonesian", "it": "italian", "lt": "lithuanian", "ne": "nepali",
-    "nl": "dutch", "no": "norwegian", "pl": "polish", "pt": "portuguese", "ro": "romanian",
-    "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
-}  # fmt: skip
 
 
 class Dialect(NamedTuple):

@@ -18,6 +18,8 @@ STATUSES = ("active", "retired")
 TYPES = ("memory", "concept")
 TIERS = ("constitutional", "critical", "important", "normal", "temporary", "deprecated")
 DEFAULT_PRIORITY = 60
+# At or below this, an entry records what was said, and is not a fact.
+HISTORY_PRIORITY = 20
 
 
 class Edge(TypedDict):

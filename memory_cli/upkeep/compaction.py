@@ -9,9 +9,9 @@ from filelock import FileLock, Timeout
 
 from memory_cli.results import Json
 from memory_cli.store import usage
+from memory_cli.store.activity import CARRIED, carried
 from memory_cli.store.local_state import replace_file
 from memory_cli.store.workspace import Workspace
-from memory_cli.upkeep.activity import CARRIED, carried
 
 _KEPT_WHOLE = timedelta(days=90)
 _MOST_EVENTS_KEPT = 10_000

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from memory_cli.authoring import editing
 from memory_cli.authoring.proof import remedy
+from memory_cli.browse.selection import find_entry
 from memory_cli.checks.verdict import failure_of, is_run
+from memory_cli.index.cases import Cases
+from memory_cli.index.facets import plain_content
 from memory_cli.results import Refused, UsageError
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.facets import plain_content
-from memory_cli.retrieval.selection import find_entry
 from memory_cli.store import usage
 from memory_cli.store.cases import Case
 from memory_cli.store.change import Change, WriteOptions, Written, changing

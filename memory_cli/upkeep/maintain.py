@@ -4,16 +4,16 @@ from dataclasses import dataclass, field
 
 from memory_cli.authoring import editing
 from memory_cli.checks.validate.between_files import orphan_tests
-from memory_cli.evidence.citations import (
+from memory_cli.citations import (
     STALE_FLAG,
     CitationState,
     citation_states,
     cited_path,
     stale_reason,
 )
-from memory_cli.evidence.judge import Judge
+from memory_cli.index.corpus import Corpus
+from memory_cli.judge import Judge
 from memory_cli.results import Json, Refused
-from memory_cli.retrieval.corpus import Corpus
 from memory_cli.store import usage
 from memory_cli.store.change import Change, WriteOptions, Written, changing
 from memory_cli.store.entry import Citation, Entry
@@ -22,8 +22,8 @@ from memory_cli.store.workspace import Workspace
 from memory_cli.upkeep import compaction
 from memory_cli.upkeep.stats import Orphans, orphans
 from memory_cli.upkeep.verify.examination import Finding, by_citations, examine
-from memory_cli.upkeep.verify.run import blind_spots, choose, first_fault
 from memory_cli.upkeep.verify.settlement import Checked, log_checks, settle
+from memory_cli.upkeep.verify.verify import blind_spots, choose, first_fault
 
 
 @dataclass

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from memory_cli.evidence.citations import STATES, citation_states, cited_path, reasons_against
-from memory_cli.evidence.provenance.history import find_history, history_notices
+from memory_cli.citations import STATES, citation_states, cited_path, reasons_against
+from memory_cli.index.corpus import Corpus
+from memory_cli.provenance.history import find_history, history_notices
 from memory_cli.results import Notice, UsageError, cut
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.filters import Filters
+from memory_cli.search.filters import Filters
+from memory_cli.store.activity import activity_of
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
-from memory_cli.upkeep.activity import activity_of
 
 SORTS = ("activation", "ema", "volatility")
 DEFAULT_LIMIT = 20

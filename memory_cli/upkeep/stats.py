@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from memory_cli.evidence.citations import stale_reason
-from memory_cli.evidence.provenance.history import find_history, first_commit, history_notices
+from memory_cli.citations import stale_reason
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
+from memory_cli.index.graph import Graph
+from memory_cli.provenance.history import find_history, first_commit, history_notices
 from memory_cli.results import Json, Notice, cut
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.graph import Graph
+from memory_cli.store.activity import activity_of
 from memory_cli.store.entry import KINDS, RELATIONS, TIERS, Entry
 from memory_cli.store.review import read_reviews
 from memory_cli.store.snapshot import Snapshot
-from memory_cli.upkeep.activity import activity_of
 
 _NAMED = 5
 _ORPHANS_NAMED = 20

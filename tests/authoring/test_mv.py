@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.graph import Graph
+from memory_cli.index.corpus import Corpus
+from memory_cli.index.graph import Graph
 from memory_cli.store.change import WriteOptions, changing
 from memory_cli.store.reading import current
 from memory_cli.store.review import base_digest, file_proposal, read_reviews

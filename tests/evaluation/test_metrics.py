@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from memory_cli.evaluation import metrics
-from memory_cli.evaluation.significance import Outcome, paired, sign_test
+from memory_cli.evaluation.significance import SignTest, paired, sign_test
 
 IDS = st.sampled_from([f"m{number}" for number in range(15)])
 
@@ -41,5 +41,5 @@ def test_sign_test_agrees_with_scipy(wins, losses):
 
 
 def test_ties_are_no_evidence():
-    assert paired([1, 0.5], [1, 0.5]) == Outcome(0, 0, 2, 1.0)
-    assert paired([0, 0, 0, 1], [1, 1, 1, 1]) == Outcome(3, 0, 1, 0.25)
+    assert paired([1, 0.5], [1, 0.5]) == SignTest(0, 0, 2, 1.0)
+    assert paired([0, 0, 0, 1], [1, 1, 1, 1]) == SignTest(3, 0, 1, 0.25)

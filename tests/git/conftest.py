@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from memory_cli.agents.git_hooks import setup_git
+from memory_cli.setup.git_hooks import setup_git
 from memory_cli.store.change import WriteOptions
 from memory_cli.store.workspace import Workspace, find_root
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from memory_cli.agents.git_hooks import hook_status
+from memory_cli.setup.git_hooks import hook_status
 from memory_cli.store.workspace import Workspace
 from tests.project import Project
 

@@ -12,7 +12,7 @@ import pytest
 
 from memory_cli import Refused, Store
 from memory_cli.git import refs
-from memory_cli.retrieval import indexing
+from memory_cli.index import refresh
 from memory_cli.store import checkpoint, journal, lock, work_tree
 from memory_cli.store.change import WriteOptions, changing
 from memory_cli.store.reading import current, read
@@ -220,7 +220,7 @@ def test_index_does_not_remember_that_a_read_once_failed(project, monkeypatch, c
 
 @pytest.fixture
 def segments(project, monkeypatch):
-    monkeypatch.setattr(indexing, "_FEW_FILES", 2)
+    monkeypatch.setattr(refresh, "_FEW_FILES", 2)
     for number in range(5):
         project.memory(f"m{number}", f"Topic{number} is known." + " And more." * 2000)
     time.sleep(0.06)
@@ -237,7 +237,7 @@ def test_index_that_is_damaged_under_a_warm_process_is_rebuilt(project, segments
 
 @pytest.mark.posix
 def test_two_processes_that_build_the_index_at_once_leave_one(project, segments, monkeypatch):
-    once_before(monkeypatch, indexing, "write_segment", lambda: project.found("topic1"))
+    once_before(monkeypatch, refresh, "write_segment", lambda: project.found("topic1"))
     project.found("topic1")
     assert len(segments()) == 1
 

@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from memory_cli.evidence.provenance.history import history_of
+from memory_cli.provenance.history import history_of
 from memory_cli.store.reading import current
 from memory_cli.store.workspace import Workspace
 from tests.project import Project

@@ -2,9 +2,9 @@
 
 import pytest
 
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.graph import Graph
-from memory_cli.retrieval.link_faults import link_faults
+from memory_cli.checks.validate.links import link_faults
+from memory_cli.index.corpus import Corpus
+from memory_cli.index.graph import Graph
 from memory_cli.store.reading import current
 from memory_cli.store.workspace import Workspace, find_root
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from memory_cli.evidence.provenance.fields import changed_fields, fields_of
+from memory_cli.index.corpus import Corpus
+from memory_cli.provenance.fields import changed_fields, fields_of
 from memory_cli.results import Json
-from memory_cli.retrieval.corpus import Corpus
 from memory_cli.store import layout
 from memory_cli.store.config import FORMAT, REFERENCE, SETTINGS, Config
 from memory_cli.store.decoding import Unreadable, decode

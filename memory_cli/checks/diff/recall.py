@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from memory_cli.checks.verdict import Failure, failure_of, is_run
+from memory_cli.index.cases import Cases
 from memory_cli.results import Refused
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.ranking import Ranker
+from memory_cli.search.ranking import Ranker
 from memory_cli.store.cases import Case
 from memory_cli.store.snapshot import Snapshot
 

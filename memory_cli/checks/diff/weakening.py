@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from memory_cli.checks.diff.entries import SettingChange
 from memory_cli.checks.verdict import is_run, priority_of, quoted, severity_of
-from memory_cli.retrieval.analysis import fold
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
 from memory_cli.store import layout
 from memory_cli.store.cases import Case
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.text.analysis import fold
 
 # A higher value of any of these lets more through.
 _THRESHOLDS = ("priority_thresholds.", "performance_budget_ms.", "tests.max_rank")

@@ -6,11 +6,11 @@ from graphlib import CycleError, TopologicalSorter
 
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.validate.in_file import Fault
-from memory_cli.evidence.citations import citation_states, cited_path, label
+from memory_cli.citations import citation_states, cited_path, label
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
+from memory_cli.index.graph import Graph
 from memory_cli.results import nearest
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.graph import Graph
 from memory_cli.store import layout
 from memory_cli.store.decoding import line_of, line_with
 from memory_cli.store.entry import Entry
@@ -136,7 +136,7 @@ def conflicts(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Fault]:
     """Each pair once."""
     told = set()
     for entry in entries:
-        from memory_cli.checks.conflicts.find import find_conflicts
+        from memory_cli.conflicts.find import find_conflicts
 
         for conflict in find_conflicts(snapshot, entry).conflicts:
             for other in conflict.matching_ids:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memory_cli.checks.staged import Staged, store_path
-from memory_cli.evidence.citations import cited_path
-from memory_cli.evidence.citations.code import code_of
+from memory_cli.citations import cited_path
+from memory_cli.citations.code import code_of
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
-from memory_cli.retrieval.case_index import Cases
-from memory_cli.retrieval.corpus import Corpus
 from memory_cli.store import layout
 from memory_cli.store.checkpoint import store_paths
 from memory_cli.store.entry import Entry

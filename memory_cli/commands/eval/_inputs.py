@@ -7,9 +7,9 @@ from typing import TypeVar
 from memory_cli.commands import _input, _options, _settings
 from memory_cli.commands.eval import _log
 from memory_cli.evaluation.ablation import Ablation
+from memory_cli.evaluation.evaluate import Evaluation
 from memory_cli.evaluation.logged import labelled, rule_ids
 from memory_cli.evaluation.queries import Labelled, from_cases, parse_queries
-from memory_cli.evaluation.run import Evaluation
 from memory_cli.store.snapshot import Snapshot
 
 T = TypeVar("T", Evaluation, Ablation)

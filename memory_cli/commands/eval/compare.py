@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from memory_cli.commands import _settings
 from memory_cli.commands.eval import _inputs, _log, _sides, _wording
 from memory_cli.evaluation import comparison
-from memory_cli.evaluation.comparison import Comparison, Moved, Standing
+from memory_cli.evaluation.comparison import Comparison, MovedQuery, Standing
 from memory_cli.evaluation.sides import on_one_date, shared_cases
 from memory_cli.results import UsageError, plural
 
@@ -79,7 +79,7 @@ def _verdict(result: Comparison) -> Part:
     return ("B is better.", "green") if result.wins > result.losses else ("B is worse.", "red")
 
 
-def _show(moved: Moved, screen: Screen) -> None:
+def _show(moved: MovedQuery, screen: Screen) -> None:
     query = _wording.one_line(moved.query)
     screen.paragraph((f"{moved.outcome:4}", _COLOURS[moved.outcome]), f"  {query}")
     before, after = (f"rank {n}" if n else "not found" for n in (moved.rank_a, moved.rank_b))

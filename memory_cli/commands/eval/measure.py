@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from memory_cli.commands import _options
 from memory_cli.commands.eval import _inputs, _wording
-from memory_cli.evaluation.run import DEPTHS, Evaluation, Measures, evaluate
+from memory_cli.evaluation.evaluate import DEPTHS, Evaluation, Measures, evaluate
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memory_cli.evidence.citations import STALE_FLAG, citation_states, stale_reason
-from memory_cli.evidence.judge import Judge
+from memory_cli.citations import STALE_FLAG, citation_states, stale_reason
+from memory_cli.citations.renewal import Renewal, renew
+from memory_cli.judge import Judge
 from memory_cli.results import Refused
+from memory_cli.reviews.dossier import gather, prompt_for
 from memory_cli.store.entry import Entry
 from memory_cli.store.review import base_digest
 from memory_cli.store.snapshot import Snapshot
-from memory_cli.upkeep.verify.dossier import gather, prompt_for
-from memory_cli.upkeep.verify.renewal import Renewal, renew
-from memory_cli.upkeep.verify.verdict import Verdict, read_verdict
+from memory_cli.upkeep.verify.verdict import JudgeVerdict, read_verdict
 
 # After one of these, the next call would fare no better.
 _FINAL_FAILURES = ("judge_budget", "judge_failed", "judge_timeout")
@@ -25,7 +25,7 @@ class Finding:
     outcome: str
     renewal: Renewal
     reason: str | None = None
-    verdict: Verdict | None = None
+    verdict: JudgeVerdict | None = None
     # The code of what went wrong, if nothing could be decided.
     error: str | None = None
 

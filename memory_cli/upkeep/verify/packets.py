@@ -2,15 +2,15 @@
 
 import shlex
 
-from memory_cli.evidence.citations import cited_path, parse_citation
-from memory_cli.evidence.citations.code import load_note, save_note
-from memory_cli.evidence.judge import Packet
+from memory_cli.citations import cited_path, parse_citation
+from memory_cli.citations.code import load_note, save_note
+from memory_cli.citations.renewal import renew
+from memory_cli.judge import Packet
 from memory_cli.results import Json, Refused
+from memory_cli.reviews.dossier import gather, prompt_for
 from memory_cli.store.entry import Entry
 from memory_cli.store.review import base_digest
 from memory_cli.store.snapshot import Snapshot
-from memory_cli.upkeep.verify.dossier import gather, prompt_for
-from memory_cli.upkeep.verify.renewal import renew
 
 _TOPIC = "packet"
 

@@ -4,17 +4,17 @@ from dataclasses import dataclass, field
 
 from memory_cli.authoring import editing
 from memory_cli.authoring.update import update_in
-from memory_cli.evidence.citations import STALE_FLAG, place
+from memory_cli.browse.show import Evidence, evidence_of
+from memory_cli.citations import STALE_FLAG, place
+from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, to_json
-from memory_cli.retrieval.corpus import Corpus
-from memory_cli.retrieval.show import Evidence, evidence_of
 from memory_cli.store import usage
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry
 from memory_cli.store.review import base_digest, file_proposal, read_reviews
 from memory_cli.store.workspace import Workspace
 from memory_cli.upkeep.verify.examination import Finding
-from memory_cli.upkeep.verify.verdict import Verdict
+from memory_cli.upkeep.verify.verdict import JudgeVerdict
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Checked:
     citations: list[Evidence] = field(default_factory=list)
     # What citations were anchored to, as PATH:LINES.
     anchored: list[str] = field(default_factory=list)
-    verdict: Verdict | None = None
+    verdict: JudgeVerdict | None = None
     review: str | None = None
     # The text that a rewording replaced.
     previous: str | None = None
@@ -109,7 +109,7 @@ def _warn_of_corrections(change: Change, entry: Entry) -> None:
             change.warn("review_pending", review.path, message)
 
 
-def _reword(change: Change, entry: Entry, verdict: Verdict, checked: Checked) -> None:
+def _reword(change: Change, entry: Entry, verdict: JudgeVerdict, checked: Checked) -> None:
     """Wording that an `update` would refuse is left to a person."""
     try:
         with change.attempt():
@@ -120,7 +120,7 @@ def _reword(change: Change, entry: Entry, verdict: Verdict, checked: Checked) ->
         checked.outcome = "correction_pending"
 
 
-def _propose(change: Change, entry: Entry, verdict: Verdict, checked: Checked) -> None:
+def _propose(change: Change, entry: Entry, verdict: JudgeVerdict, checked: Checked) -> None:
     proposed = {"content": verdict.proposed}
     said = {key: value for key, value in to_json(verdict).items() if key != "proposed"}
     review = file_proposal(change, entry, "correction", proposed, verdict.reasons, said)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from memory_cli.results import Json, Refused
+from memory_cli.reviews.dossier import Exhibit
 from memory_cli.store.schemas import schema_faults
 from memory_cli.store.secrets import mask, secrets_in
-from memory_cli.upkeep.verify.dossier import Exhibit
 
 _LEAST_CONFIDENCE = 0.5
 _CONFIDENCE_TO_REWORD = 0.85
@@ -20,7 +20,7 @@ _OTHER_NAMES = {
 
 
 @dataclass
-class Verdict:
+class JudgeVerdict:
     verdict: str
     confidence: float
     reasons: list[str]
@@ -42,7 +42,7 @@ class Verdict:
         return f"judged {self.verdict} ({self.confidence:g})" + (f": {said[:300]}" if said else "")
 
 
-def read_verdict(reply: Any, exhibits: list[Exhibit], content: str) -> Verdict:
+def read_verdict(reply: Any, exhibits: list[Exhibit], content: str) -> JudgeVerdict:
     """Refused unless it fits the schema and rests on nothing but `exhibits`."""
     if isinstance(reply, dict):
         reply = _plainly_meant(reply)
@@ -61,7 +61,7 @@ def read_verdict(reply: Any, exhibits: list[Exhibit], content: str) -> Verdict:
     proposed = (reply.get("proposed") or "").strip()
     if secrets_in(proposed).keys() - secrets_in(content).keys():
         raise Refused("verdict_void", "The proposed text holds what looks like a credential.")
-    return Verdict(
+    return JudgeVerdict(
         reply["verdict"],
         reply["confidence"],
         mask(reply["reasons"]),

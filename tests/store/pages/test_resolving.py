@@ -107,5 +107,5 @@ def test_the_staging_area_is_judged_by_its_own_files(project, wiki):
 
 
 def test_the_graph_loads_no_parser():
-    code = "import sys, memory_cli.retrieval.graph; print({'yaml', 'markdown_it'} & {*sys.modules})"
+    code = "import sys, memory_cli.index.graph; print({'yaml', 'markdown_it'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,1 +1,0 @@
-"""What serves an agent: context, sessions and setup."""

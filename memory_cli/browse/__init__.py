@@ -1,0 +1,1 @@
+"""Look at entries: show, list, trace and history."""

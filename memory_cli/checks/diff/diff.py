@@ -1,0 +1,239 @@
+"""What an agent recalls differently after a range of commits."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from memory_cli.checks.diff.entries import (
+    EntryChange,
+    Pair,
+    ProfileChange,
+    SettingChange,
+    described,
+    differing_entries,
+    profile_changes,
+    setting_changes,
+)
+from memory_cli.checks.diff.recall import Fixed, Outcomes, RankChange, compare_recall
+from memory_cli.checks.diff.weakening import Weakening, loosened_thresholds, weakened_tests
+from memory_cli.checks.verdict import Failure
+from memory_cli.citations import CitationState, citation_states, label, reasons_against
+from memory_cli.conflicts.find import find_conflicts
+from memory_cli.git import compare
+from memory_cli.index.cases import Cases
+from memory_cli.index.corpus import FAULTS, Corpus
+from memory_cli.results import Notice, Refused, UsageError
+from memory_cli.search import semantic
+from memory_cli.store import reading
+from memory_cli.store.decoding import Unreadable
+from memory_cli.store.revision import Revision
+from memory_cli.store.snapshot import Snapshot, Stamp
+from memory_cli.store.workspace import Workspace
+
+# What can fail a run, beside a broken blocking test.
+FAIL_ON = ("weakened", "stale", "conflicts", "broken")
+ITEMS_SHOWN = 100
+
+
+@dataclass
+class TestChanges:
+    broken: list[Failure]
+    fixed: list[Fixed]
+    weakened: list[Weakening]
+
+
+@dataclass
+class NewlyStale:
+    id: str
+    type: str
+    path: str
+    reason: str
+
+
+@dataclass
+class Clash:
+    id: str
+    matching_ids: list[str]
+    kind: str
+    reason: str
+
+
+@dataclass
+class DiffResult:
+    ok: bool
+    # A commit id, or "nothing" before the first commit.
+    base: str
+    # A commit id, "work tree" or "staging area".
+    head: str
+    added: list[EntryChange]
+    changed: list[EntryChange]
+    retired: list[EntryChange]
+    removed: list[EntryChange]
+    tests: TestChanges
+    rank_changes: list[RankChange]
+    stale: list[NewlyStale]
+    conflicts: list[Clash] = field(default_factory=list)
+    profile: list[ProfileChange] = field(default_factory=list)
+    config: list[SettingChange] = field(default_factory=list)
+    # Why `ok` is false: "blocking", or names from FAIL_ON.
+    failed_on: list[str] = field(default_factory=list)
+    omitted: int = 0
+    warnings: list[Notice] = field(default_factory=list)
+
+
+class _Nothing(Snapshot):
+    """The store before the first commit."""
+
+    def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
+        return {}
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
+        return iter(())
+
+
+def diff(
+    workspace: Workspace,
+    revisions: Sequence[str] = (),
+    *,
+    staged: bool = False,
+    fail_on: Collection[str] = (),
+    limit: int | None = ITEMS_SHOWN,
+) -> DiffResult:
+    """`revisions` are those of `git diff`. With fewer than two, the head is the work tree."""
+    base, head = _ends(workspace, revisions)
+    if staged and head:
+        raise UsageError("--staged compares the staging area with one commit, not with two.")
+
+    def work(after: Snapshot) -> DiffResult:
+        # Both sides are read on one day, so that what merely expired is no change.
+        before = Revision(workspace, base, after.now) if base else _Nothing(workspace, after.now)
+        ends = base or "nothing", head or ("staging area" if staged else "work tree")
+        result = _compared(before, after, *ends)
+        _judge(result, fail_on)
+        _shorten(result, limit)
+        return result
+
+    return reading.read(workspace, work, at=head, staged=staged)
+
+
+def _ends(workspace: Workspace, revisions: Sequence[str]) -> tuple[str | None, str | None]:
+    repository = workspace.require_git("`diff`")
+    if len(revisions) > 2:
+        raise UsageError("Give at most two revisions.")
+    if not revisions:
+        return repository.find_commit("HEAD"), None
+    dots = next((mark for mark in ("...", "..") if mark in revisions[0]), None)
+    if dots is None or len(revisions) == 2:
+        base, *head = map(repository.commit_id, revisions)
+        return base, next(iter(head), None)
+    one, other = (repository.commit_id(end or "HEAD") for end in revisions[0].split(dots, 1))
+    fork = compare.merge_base(repository, one, other) if dots == "..." else one
+    if fork is None:
+        raise Refused(
+            "no_merge_base",
+            f"The two sides of {revisions[0]} share no commit in this clone. If it is shallow, "
+            "run `git fetch --unshallow`, or check out with `fetch-depth: 0` in CI.",
+        )
+    return fork, other
+
+
+def _compared(before: Snapshot, after: Snapshot, base: str, head: str) -> DiffResult:
+    pairs = differing_entries(before, after)
+    settings = setting_changes(before, after)
+    new_ids = {old.id: new.id for old, new, *_ in pairs if old and new and old.id != new.id}
+    same_recall = not (pairs or settings) and Cases.of(before).all() == Cases.of(after).all()
+    for side in () if same_recall else (before, after):
+        semantic.require(side)
+    outcomes = Outcomes() if same_recall else compare_recall(before, after, new_ids)
+    weakened = [*loosened_thresholds(after, settings), *weakened_tests(before, after, new_ids)]
+    groups: defaultdict[str, list[EntryChange]] = defaultdict(list)
+    for pair in pairs:
+        groups[_group(pair)].append(described(after, pair))
+    faults = [notice for notice in Cases.of(after).notices() if notice.code in FAULTS]
+    return DiffResult(
+        ok=True,
+        base=base,
+        head=head,
+        added=groups["added"],
+        changed=groups["changed"],
+        retired=groups["retired"],
+        removed=groups["removed"],
+        tests=TestChanges(outcomes.broken, outcomes.fixed, weakened),
+        rank_changes=outcomes.rank_changes,
+        stale=_newly_stale(before, after, new_ids),
+        conflicts=_conflicts(after, pairs),
+        profile=profile_changes(before, after),
+        config=settings,
+        warnings=[*Corpus.of(after).warnings(), *map(after.workspace.shown_notice, faults)],
+    )
+
+
+def _group(pair: Pair) -> str:
+    if not (pair.old and pair.new):
+        return "added" if pair.new else "removed"
+    return "retired" if pair.new.status == "retired" != pair.old.status else "changed"
+
+
+def _newly_stale(before: Snapshot, after: Snapshot, new_ids: dict[str, str]) -> list[NewlyStale]:
+    def mark(state: CitationState) -> str:
+        return state.citation.get("digest") or label(state.citation)
+
+    old_ids = {new: old for old, new in new_ids.items()}
+    found = []
+    for entry in Corpus.of(after).having("cites"):
+        if not entry.is_live(after.now):
+            continue
+        states = [state for state in citation_states(after, entry) if state.is_stale]
+        if states and (old := Corpus.of(before).get(old_ids.get(entry.id, entry.id))):
+            known = {mark(state) for state in citation_states(before, old) if state.is_stale}
+            states = [state for state in states if mark(state) not in known]
+        if reason := reasons_against(states):
+            found.append(
+                NewlyStale(entry.id, entry.type, after.workspace.shown(entry.path), reason)
+            )
+    return found
+
+
+def _conflicts(after: Snapshot, pairs: list[Pair]) -> list[Clash]:
+    """The check that `add` makes, for edits that went round it. Each pair is named once."""
+    clashes = []
+    told: set[tuple[str, str]] = set()
+    for _, new, *_ in pairs:
+        if not new or new.is_page or not new.is_live(after.now):
+            continue
+        for conflict in find_conflicts(after, new).conflicts:
+            if others := [other for other in conflict.matching_ids if (other, new.id) not in told]:
+                told.update((new.id, other) for other in others)
+                clashes.append(Clash(new.id, others, conflict.kind, conflict.reason))
+    return clashes
+
+
+def _judge(result: DiffResult, fail_on: Collection[str]) -> None:
+    found = {
+        "blocking": any(failure.severity == "blocking" for failure in result.tests.broken),
+        "broken": result.tests.broken,
+        "weakened": result.tests.weakened,
+        "stale": result.stale,
+        "conflicts": result.conflicts,
+    }
+    result.failed_on = [name for name in found if found[name] and name in ("blocking", *fail_on)]
+    result.ok = not result.failed_on
+
+
+def _shorten(result: DiffResult, limit: int | None) -> None:
+    """A change to a rule is never left out."""
+    if limit is None:
+        return
+    for entries in (result.added, result.changed, result.retired, result.removed):
+        entries.sort(key=lambda entry: not entry.pinned)
+        kept = max(limit, sum(entry.pinned for entry in entries))
+        result.omitted += len(entries[kept:])
+        del entries[kept:]
+    for items in (
+        *vars(result.tests).values(),
+        result.rank_changes,
+        result.stale,
+        result.conflicts,
+    ):
+        result.omitted += len(items[limit:])
+        del items[limit:]

@@ -1,0 +1,46 @@
+"""Anchor an entry's citations to the code as it is now."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memory_cli.citations import checker_of, label, names_a_file
+from memory_cli.citations.past import anchored_anew
+from memory_cli.results import Refused
+from memory_cli.store.entry import Citation
+from memory_cli.store.snapshot import Snapshot
+
+
+class Renewal(NamedTuple):
+    # In the old order. One that is lost is still here, as it was.
+    citations: list[Citation | str]
+    # Those with nothing left to stand on, each with the reason.
+    lost: list[tuple[Citation | str, str]]
+
+    @property
+    def kept(self) -> list[Citation | str]:
+        gone = [citation for citation, _ in self.lost]
+        return [citation for citation in self.citations if citation not in gone]
+
+    @property
+    def losses(self) -> str:
+        return "; ".join(reason for _, reason in self.lost)
+
+
+def renew(snapshot: Snapshot, citations: Sequence[Citation | str], *, stale: bool) -> Renewal:
+    """Those written by hand, and with `stale` those whose text has changed too."""
+    renewal = Renewal([], [])
+    checker = checker_of(snapshot)
+    for citation in citations:
+        found = checker.state(citation)
+        by_hand = found.state == "unanchored" and (
+            names_a_file(citation) or checker.code.exists(found.path)
+        )
+        try:
+            wanted = by_hand or (stale and (found.is_stale or found.state == "moved"))
+            renewal.citations.append(anchored_anew(snapshot, citation) if wanted else citation)
+        except Refused as refusal:
+            cause = refusal.message.partition(". ")[0]
+            named = cause if cause.startswith(found.path) else f"{label(citation)}: {cause}"
+            renewal.citations.append(citation)
+            renewal.lost.append((citation, named))
+    return renewal

@@ -1,0 +1,97 @@
+"""The memories that share the most telling words with a text.
+
+Search would score every memory that has any of them, and weigh priority, triggers and links too.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from memory_cli.index.corpus import Corpus
+from memory_cli.store.entry import Entry
+from memory_cli.store.snapshot import Snapshot
+from memory_cli.text.analysis import taken_apart
+
+# Rare words bring in every memory that has them, up to this many. Common ones only narrow down.
+_CANDIDATES = 200
+_FROM_COMMON_WORDS = 20
+_MAX_WORDS = 64
+_ONE_FACT = 30  # words
+
+
+class NearMemory(NamedTuple):
+    entry: Entry
+    # The share of the text's words that it has, rare words counting for more.
+    share: float
+
+
+class Nearest:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._corpus = corpus = Corpus.of(snapshot)
+        self._ids, self._lengths = map(corpus.index.column, ("id", "length"))
+        self._left_out = {*corpus.hidden, *corpus.index.having("page")}
+        self._sections = corpus.index.column("section")
+        self._size = corpus.index.count
+        self._holders: dict[str, frozenset[int]] = {}
+        self._narrowed: dict[tuple[str, ...], list[int]] = {}
+
+    @staticmethod
+    def of(snapshot: Snapshot) -> Nearest:
+        return snapshot.derived(Nearest)
+
+    def to(self, text: str, limit: int) -> list[NearMemory]:
+        """Live memories, nearest first. Ties break by id, so that every clone agrees."""
+        terms = sorted(self._terms(text), key=lambda term: (len(self._having(term)), term))
+        weights = {t: math.log(1 + self._size / (len(self._having(t)) or 1)) for t in terms}
+        candidates = self._candidates([term for term in terms if self._having(term)])
+        scores = dict.fromkeys(candidates, 0.0)
+        for term, weight in weights.items():
+            for number in candidates & self._having(term):
+                scores[number] += weight
+
+        def order(number: int) -> tuple[float, str]:
+            longer = max(1, self._lengths[number] / len(terms))
+            return -scores[number] / math.sqrt(longer), self._ids[number]
+
+        total = sum(weights.values())
+        best = heapq.nsmallest(limit, scores, key=order)
+        # A long memory has some of anyone's words.
+        dilution = {n: max(1, self._lengths[n] / max(_ONE_FACT, len(terms))) ** 0.5 for n in best}
+        return [NearMemory(self._corpus.entry_at(n), scores[n] / total / dilution[n]) for n in best]
+
+    def _terms(self, text: str) -> list[str]:
+        words = self._corpus.analyzer.words(text)
+        parts = taken_apart(words)
+        terms = dict.fromkeys(w.terms[0] for w in (*words, *parts) if not w.is_stop)
+        return list(terms)[:_MAX_WORDS]
+
+    def _having(self, term: str) -> frozenset[int]:
+        if term not in self._holders:
+            numbers = self._corpus.index.postings(term)[0]
+            memories = frozenset(n for n in numbers if not self._sections[n]) - self._left_out
+            self._holders[term] = memories
+        return self._holders[term]
+
+    def _candidates(self, rarest_first: list[str]) -> set[int]:
+        found: set[int] = set()
+        for place, term in enumerate(rarest_first):
+            if len(found) + len(self._having(term)) > _CANDIDATES:
+                return found.union(self._having_most(tuple(rarest_first[place:])))
+            found |= self._having(term)
+        return found
+
+    def _having_most(self, terms: tuple[str, ...]) -> Iterable[int]:
+        """Kept, because the facts of one template all ask for the same common words."""
+        if terms not in self._narrowed:
+            pool = self._having(terms[0])
+            for term in terms[1:]:
+                # One that is left may be the memory that asks.
+                if len(narrower := pool & self._having(term)) > 1:
+                    pool = narrower
+            self._narrowed[terms] = heapq.nsmallest(
+                _FROM_COMMON_WORDS, pool, key=lambda n: (self._lengths[n], self._ids[n])
+            )
+        return self._narrowed[terms]

@@ -1,0 +1,72 @@
+"""Find the conflicts of a whole store. Each memory is compared only with its nearest."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from memory_cli.conflicts.find import Conflict, compare_with_nearest
+from memory_cli.conflicts.judging import Doubt, settle
+from memory_cli.conflicts.pairs import Comparer, is_turn
+from memory_cli.conflicts.rules import CONFLICT_KINDS
+from memory_cli.index.corpus import Corpus
+from memory_cli.results import Notice, cut
+from memory_cli.search import semantic
+from memory_cli.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from memory_cli.judge import Judge
+
+_SHOWN = 100
+
+
+@dataclass
+class SweepResult:
+    valid: bool
+    checked: int
+    conflicts: list[Conflict]
+    omitted: int = 0
+    # How many pairs are left that a judge could settle.
+    unclear: int = 0
+    warnings: list[Notice] = field(default_factory=list)
+
+
+class ConflictSurvey(NamedTuple):
+    # How many memories.
+    checked: int
+    conflicts: list[Conflict]
+    doubts: list[Doubt]
+
+
+def sweep(snapshot: Snapshot, judge: Judge | None = None) -> SweepResult:
+    checked, conflicts, doubts = survey(snapshot)
+    settled = settle(snapshot, doubts, judge)
+    conflicts += settled.conflicts()
+    conflicts.sort(key=lambda c: (CONFLICT_KINDS.index(c.kind), c.id, c.matching_ids))
+    warnings = [*Corpus.of(snapshot).warnings(), *semantic.warnings(snapshot), *settled.warnings]
+    unclear = len(doubts) - len(settled.verdicts)
+    return SweepResult(True, checked, *cut(conflicts, _SHOWN), unclear, warnings)
+
+
+def survey(snapshot: Snapshot) -> ConflictSurvey:
+    """Each pair in conflict or in doubt, once."""
+    memories = [entry for entry in Corpus.of(snapshot).live() if not entry.is_page]
+    comparer = Comparer.of(snapshot)
+    comparer.expect([entry.content for entry in memories if not is_turn(entry)])
+    conflicts, doubts = [], []
+    seen: set[frozenset[str]] = set()
+    for done, entry in enumerate(memories, 1):
+        for other, verdict, is_near in compare_with_nearest(snapshot, entry):
+            pair = frozenset((entry.id, other.id))
+            if pair in seen or not (verdict.is_conflict or (is_near and verdict.kind == "unclear")):
+                continue
+            seen.add(pair)
+            # Which came first is not known, and `add` may have let one order through.
+            if verdict.is_conflict and comparer.verdict(entry, other).is_conflict:
+                conflicts.append(
+                    Conflict(entry.content, [other.id], *verdict, other.content, entry.id)
+                )
+            else:
+                doubts.append(Doubt(other.id, other.content, entry.id, entry.content))
+        snapshot.workspace.progress("Comparing", done, len(memories))
+    return ConflictSurvey(len(memories), conflicts, doubts)

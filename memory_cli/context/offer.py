@@ -1,0 +1,172 @@
+"""What one store has to say to a request for context, before any budget is applied."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from memory_cli.context import block as frame
+from memory_cli.context.block import BlockItem
+from memory_cli.context.gate.decision import GateDecision, decide
+from memory_cli.context.profile.lines import facts_in, profile_text
+from memory_cli.context.sessions.state import digest
+from memory_cli.index.corpus import Corpus
+from memory_cli.results import Notice, Refused
+from memory_cli.search import semantic
+from memory_cli.search.filters import Filters, in_scope, is_about
+from memory_cli.search.search import about_path, staleness
+from memory_cli.store import layout
+from memory_cli.store.entry import Entry, count_tokens
+from memory_cli.store.snapshot import Snapshot
+
+_FEWEST_CANDIDATES = 64
+_SHORT_ENTRY_TOKENS = 10
+
+
+class Request(NamedTuple):
+    prompt: str | None = None
+    # In tokens. None takes it from the setting named by `budget_setting`.
+    budget: int | None = None
+    # A file or folder, from the top of the repository.
+    path: str | None = None
+    tags: Sequence[str] = ()
+    # Where the agent works, for `applies_to` when there is no `path`. None is the current folder.
+    folder: Path | None = None
+    budget_setting: str = "context.budget_tokens"
+    max_chars: int | None = None
+    # Only what is known about `path`: no other rule, and no profile.
+    path_only: bool = False
+
+
+class Offer:
+    """What one store has for a request, most valuable first."""
+
+    def __init__(self, snapshot: Snapshot, request: Request, personal: bool = False) -> None:
+        self.workspace = snapshot.workspace
+        self.personal = personal
+        self._own_marks = ["personal"] if personal or self.workspace.is_personal else []
+        self.budget: int = (
+            snapshot.config[request.budget_setting] if request.budget is None else request.budget
+        )
+        self.decision: GateDecision | None = None
+        self._snapshot, self._request = snapshot, request
+        self._corpus = corpus = Corpus.of(snapshot)
+        self._filters = Filters(tags=request.tags)
+        self._any_superseded = bool(corpus.index.having("relation:supersedes"))
+        self.warnings = corpus.warnings()
+        rules = [rule for rule in corpus.rules() if self._holds_here(rule)]
+        if request.path_only:
+            rules = [rule for rule in rules if is_about(rule, request.path or ".")]
+        self.standing = [self._item(frame.RULES, rule) for rule in rules]
+        self.standing += [] if request.path_only else self._profile()
+        self.ranked = self._ranked()
+
+    @property
+    def size(self) -> int:
+        return self._corpus.index.column("section").count(0)
+
+    def _ranked(self) -> list[BlockItem]:
+        prompt, path = self._request.prompt, self._request.path
+        most = max(_FEWEST_CANDIDATES, self.budget // _SHORT_ENTRY_TOKENS)
+        if prompt is None and path is None:
+            from memory_cli.context.overview import overview
+
+            handover, entries = overview(self._snapshot, self._wanted)
+            first = [self._item(frame.HANDOVER, handover)] if handover else []
+            return first + [self._item(frame.MEMORIES, entry) for entry in entries]
+        found = []
+        if prompt is not None:
+            self.decision = decide(self._snapshot, prompt, self._wanted, most)
+            self.warnings += semantic.warnings(self._snapshot)
+            found = [(each.entry, each.section) for each in self.decision.passed]
+        if path and not self.personal:
+            found += self._known_about(path)
+        sections: dict[Entry, int] = {}
+        for entry, section in found:
+            sections.setdefault(entry, section)
+        return [self._item(frame.MEMORIES, *each) for each in sections.items()]
+
+    def _known_about(self, path: str) -> list[tuple[Entry, int]]:
+        """What cites the path, then what applies to it, then the facts that name it."""
+        corpus, snapshot = self._corpus, self._snapshot
+        placed = about_path(snapshot, Filters(path=path).following_renames(snapshot))
+        words = corpus.analyzer.words(path)
+        is_telling = len(words) == 1 and words[0].parts
+        numbers = corpus.index.postings(words[0].terms[0])[0] if is_telling else []
+        named = [(corpus.entry_at(n), n - corpus.first_document(n)) for n in numbers]
+        named = [each for each in named if each[0].kind != "episodic"]
+        named.sort(key=lambda each: (-each[0].priority, each[0].id, each[1]))
+        return [each for each in (*((e, 0) for e in placed), *named) if self._wanted(each[0])]
+
+    def _wanted(self, entry: Entry) -> bool:
+        return (
+            not entry.pinned
+            and entry.is_live(self._snapshot.now)
+            and self._filters.accepts(entry)
+            and self._holds_here(entry)
+        )
+
+    def _holds_here(self, entry: Entry) -> bool:
+        if not entry.applies_to or self.personal:
+            return True
+        top, path = self.workspace.boundary, self._request.path
+        if path and not (top / path).is_dir():
+            return in_scope(entry, path) or is_about(entry, path)
+        folder = top / path if path else (self._request.folder or Path.cwd()).resolve()
+        if folder == top or not folder.is_relative_to(top):
+            return True
+        inside = f"{folder.relative_to(top).as_posix()}/"
+        return any(_may_reach(glob, inside) for glob in entry.applies_to)
+
+    def _successors(self, entry: Entry) -> list[str]:
+        newer = self._corpus.superseding(entry.id) if self._any_superseded else []
+        return [other.id for other in newer if other.is_live(self._snapshot.now)]
+
+    def _profile(self) -> list[BlockItem]:
+        items = []
+        for of, path in layout.PROFILES.items():
+            try:
+                facts = facts_in(profile_text(self._snapshot, of))
+            except Refused as refusal:
+                self.warnings.append(
+                    Notice(refusal.code, self.workspace.shown(path), refusal.message)
+                )
+                continue
+            for fact in facts:
+                text = frame.line(of, self._own_marks, fact)
+                items.append(BlockItem(frame.PROFILE, "", text, digest(text), self.personal))
+        return items
+
+    def _item(self, heading: str, entry: Entry, section: int = 0) -> BlockItem:
+        part = entry.sections[section] if entry.sections and heading != frame.RULES else None
+        content, place = self._passage(entry, section) if part else (entry.content, "")
+        stale = staleness(self._snapshot, entry)
+        marks = {
+            "section: ": part["heading"] if part else None,
+            "only part ": place,
+            "": (entry.occurred_at or "")[:10],
+            "said by ": entry.subject if entry.position is not None else None,
+            "applies to ": ", ".join(entry.applies_to),
+            "stale: ": stale,
+            "needs review: ": entry.needs_review,
+            "superseded by ": ", ".join(self._successors(entry)),
+        }
+        shown = [label + mark for label, mark in marks.items() if mark]
+        text = frame.line(entry.id, self._own_marks + shown, content)
+        # What has gone stale since it was given is news.
+        key = digest(str(self.personal), entry.id, content, stale or "")
+        return BlockItem(heading, entry.id, text, key, self.personal, content)
+
+    def _passage(self, page: Entry, section: int) -> tuple[str, str]:
+        """The whole section if it leaves room for more. Else the part that fits best, and which."""
+        whole = "\n".join(page.sections[number]["text"] for number in page.parts_of(section))
+        if count_tokens(whole) <= self.budget // 2:
+            return whole, ""
+        return page.sections[section]["text"], page.place_of(section)
+
+
+def _may_reach(glob: str, folder: str) -> bool:
+    """Whether a file in `folder`, which ends in a slash, could match."""
+    fixed, *wild = re.split(r"[*?\[]", glob.removeprefix("./").strip("/"), maxsplit=1)
+    fixed += "" if wild else "/"
+    return fixed.startswith(folder) or folder.startswith(fixed)

@@ -1,1 +1,0 @@
-"""Citations, provenance and the judge."""

@@ -1,0 +1,94 @@
+"""Keep the turns of a conversation as episodes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from memory_cli.index.corpus import Corpus
+from memory_cli.results import Json, plural
+from memory_cli.store import json_edit, layout
+from memory_cli.store.change import WriteOptions, Written, changing
+from memory_cli.store.entry import HISTORY_PRIORITY
+from memory_cli.store.ids import generate_id
+from memory_cli.store.workspace import Workspace
+from memory_cli.transcripts.formats import Transcript, read_transcript
+
+_EPISODE_CHARS = 8000
+
+
+@dataclass
+class ImportedTranscript(Written):
+    status: str
+    session: str
+    added: int
+    # Turns that the store had already.
+    skipped: int
+    # Turns in which a secret was masked.
+    masked: int
+    note: str | None = None
+
+
+def import_transcript(
+    workspace: Workspace, data: bytes, name: str, write: WriteOptions
+) -> ImportedTranscript:
+    """A second import adds only the turns that are new. Only `write.commit` commits."""
+    transcript = read_transcript(data, name)
+    with changing(workspace, write) as change:
+        known = Corpus.of(change.before).ids()
+        episodes = list(_episodes(transcript, workspace.now.date().isoformat()))
+        new = {layout.memory_path(e["id"]): e for e in episodes if e["id"] not in known}
+        taken = change.before.listing(layout.MEMORIES, ".json")
+        new = {path: episode for path, episode in new.items() if path not in taken}
+        change.write_all({path: json_edit.dump(episode) for path, episode in new.items()})
+        change.warnings += transcript.warnings
+        change.after.config = change.after.config.overridden({"git.auto_commit": False})
+        written = change.apply(f"Import {plural(len(new), 'turn')} of a conversation")
+    note = (
+        "Whoever can read this repository can read these turns once they are committed. "
+        "Import with --user to keep a conversation in your personal store instead."
+    )
+    return ImportedTranscript(
+        "imported",
+        transcript.session,
+        len(new),
+        len(episodes) - len(new),
+        sum(turn.had_secret for turn in transcript.turns),
+        None if workspace.is_personal else note,
+        **vars(written),
+    )
+
+
+def id_words(transcript: Transcript) -> str:
+    """Stands for the session in an id, whatever characters its own name has."""
+    return generate_id([], transcript.session)
+
+
+def _episodes(transcript: Transcript, today: str) -> Iterator[Json]:
+    """A turn with no time takes that of the one before it, or else the day of the import."""
+    at = next((turn.at for turn in transcript.turns if turn.at), today)
+    pieces = ((turn, piece) for turn in transcript.turns for piece in _pieces(turn.text))
+    for position, (turn, piece) in enumerate(pieces):
+        at = turn.at or at
+        yield {
+            "id": generate_id(["turn", id_words(transcript), f"{position:04}"], piece),
+            "priority": HISTORY_PRIORITY,
+            "content": piece,
+            "kind": "episodic",
+            "subject": turn.role,
+            "source": f"{transcript.format} transcript",
+            "session": transcript.session,
+            "position": position,
+            "occurred_at": at,
+        }
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """A very long turn is split, between lines or words if it can be."""
+    start = 0
+    while start < len(text):
+        end = start + _EPISODE_CHARS
+        if end < len(text):
+            gaps = (text.rfind(gap, end - _EPISODE_CHARS // 2, end) for gap in "\n ")
+            end = next((place for place in gaps if place > 0), end)
+        if piece := text[start:end].strip():
+            yield piece
+        start = end

@@ -1,0 +1,102 @@
+"""The test cases of a snapshot, in an index of their own that search never opens."""
+
+from __future__ import annotations
+
+import heapq
+import marshal
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+from memory_cli.index.documents import add_terms, analyzer_of
+from memory_cli.index.refresh import Area, index_of
+from memory_cli.index.segment import FACET, Document
+from memory_cli.results import Notice
+from memory_cli.store import layout
+from memory_cli.store.cases import Case, parse_case
+from memory_cli.store.config import Config
+from memory_cli.store.decoding import Unreadable
+from memory_cli.store.entry import Entry
+from memory_cli.store.snapshot import Snapshot, is_listed
+
+
+def _case_documents(config: Config, path: str, data: bytes | Unreadable) -> list[Document]:
+    """One for the file, then one for each query."""
+    if isinstance(data, Unreadable):
+        case, notices = None, [data.notice(path)]
+    else:
+        case, notices = parse_case(path, data, config.dialect)
+    marks = ["notices"] if notices else []
+    if case:
+        marks += [f"for:{case.memory_id}", *(f"not:{other}" for other in case.must_not_return)]
+    record = marshal.dumps((vars(case) if case else None, [vars(notice) for notice in notices]))
+    columns = {"target": case and case.memory_id}
+    documents = [Document({FACET + mark: 1 for mark in marks}, columns, record)]
+    for place, query in enumerate(case.queries if case else (), 1):
+        terms: dict[str, int] = {}
+        length = add_terms(analyzer_of(config), terms, [query], 1)
+        if length:
+            terms = {term: 1 for term in terms if not term.startswith("~")}
+        documents.append(Document(terms, {"place": place, "length": len(terms)}))
+    return documents
+
+
+CASES = Area(
+    "cases",
+    Snapshot.case_files,
+    lambda _, path: is_listed(path, layout.TEST_CASES, ".json"),
+    _case_documents,
+)
+
+
+class Cases:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.index = index_of(snapshot, CASES)
+
+    @staticmethod
+    def of(snapshot: Snapshot) -> Cases:
+        return snapshot.derived(Cases)
+
+    def all(self) -> list[Case]:
+        targets = self.index.column("target")
+        return self._cases(number for number, target in enumerate(targets) if target)
+
+    def testing(self, entry_id: str) -> list[Case]:
+        return self._cases(self.index.having(f"for:{entry_id}"))
+
+    def forbidding(self, entry_id: str) -> list[Case]:
+        """Those that have this id in `must_not_return`."""
+        return self._cases(self.index.having(f"not:{entry_id}"))
+
+    def tested_ids(self) -> set[str]:
+        return set(filter(None, self.index.column("target")))
+
+    def notices(self) -> list[Notice]:
+        records = (marshal.loads(self.index.record(n)) for n in self.index.having("notices"))
+        found = [Notice(**notice) for _, notices in records for notice in notices]
+        return sorted(found, key=lambda notice: (notice.path, notice.line or 0))
+
+    def queries_near(self, entries: Iterable[Entry], limit: int) -> list[tuple[Case, str]]:
+        """The queries that these entries answer best: those with most of their words in them."""
+        terms: dict[str, int] = {}
+        for entry in entries:
+            texts = [entry.id, entry.content, entry.subject, entry.title, *entry.tags]
+            texts += [*entry.keywords, *entry.aliases, *entry.triggers]
+            add_terms(analyzer_of(self.snapshot.config), terms, texts, 1)
+        lengths, places, paths = map(self.index.column, ("length", "place", "path"))
+        shares: defaultdict[int, float] = defaultdict(float)
+        for term in terms:
+            numbers, _ = self.index.postings(term)
+            rarity = math.log(2 + 1000 / (len(numbers) + 1))
+            for number in numbers:
+                shares[number] += rarity / lengths[number]
+        best = heapq.nlargest(limit, shares, key=lambda n: (shares[n], paths[n], places[n]))
+        near = [(self._case(number - places[number]), places[number]) for number in best]
+        return [(case, case.queries[place - 1]) for case, place in near]
+
+    def _case(self, number: int) -> Case:
+        return Case(**marshal.loads(self.index.record(number))[0])
+
+    def _cases(self, numbers: Iterable[int]) -> list[Case]:
+        return sorted(map(self._case, numbers), key=lambda case: case.path)

@@ -1,0 +1,38 @@
+"""The marks by which the index looks entries up, beside their words."""
+
+import zlib
+from collections.abc import Iterator
+
+from memory_cli.store.entry import Entry
+from memory_cli.store.ids import folded
+from memory_cli.store.pages.resolve import names_linked_by, names_of
+from memory_cli.text.analysis import fold_line
+
+
+def facets_of(entry: Entry) -> Iterator[str]:
+    yield f"id:{folded(entry.id)}"
+    yield content_facet(entry.content)
+    marks = {
+        "page": entry.is_page,
+        "pinned": entry.pinned,
+        "retired": entry.status == "retired",
+        "expires": entry.expires_at,
+        "needs_review": entry.needs_review,
+        "cites": entry.citations,
+        "scoped": entry.applies_to,
+    }
+    yield from (name for name, present in marks.items() if present)
+    yield from (f"name:{name}" for name in names_of(entry))
+    yield from (f"links:{name}" for name in names_linked_by(entry))
+    for edge in entry.edges:
+        yield f"relation:{edge['relation']}"
+        yield f"to:{edge['to']}"
+
+
+def plain_content(content: str) -> str:
+    """Equal for texts that differ only in case, spacing or the final stop."""
+    return fold_line(content).rstrip(".!。")
+
+
+def content_facet(content: str) -> str:
+    return f"content:{zlib.crc32(plain_content(content).encode(errors='replace')):x}"

@@ -1,0 +1,74 @@
+"""How far each transcript has been read. It is local state: if it is lost, reading starts over."""
+
+import json
+from collections.abc import Sequence
+
+from memory_cli.context.sessions.state import digest, state_file
+from memory_cli.results import Json
+from memory_cli.store.local_state import load_cache, save_cache
+from memory_cli.store.workspace import Workspace
+from memory_cli.transcripts.formats import Transcript, Turn
+
+_KIND = "retrospective"
+_PASSES_KEPT = 50
+
+
+class Cursor:
+    def __init__(self, workspace: Workspace, transcript: Transcript) -> None:
+        self._workspace, self._transcript = workspace, transcript
+        self._path = state_file(workspace, _KIND, transcript.session)
+        self._state: Json = json.loads((self._path and load_cache(self._path)) or "{}")
+
+    @property
+    def position(self) -> int:
+        """How many turns have been read. 0 if the transcript no longer starts with them."""
+        return self._marked("read") or 0
+
+    @property
+    def offered(self) -> tuple[int, int] | None:
+        """The turns of the last packet. The conversation has often gone on since."""
+        end = self._marked("offered")
+        return None if end is None else (self._state["offered_from"], end)
+
+    def offer(self, start: int, end: int) -> None:
+        self._save(offered=self._mark(end), offered_from=start)
+
+    def was_last_answer(self, answer: str) -> bool:
+        return self.position > 0 and self._state.get("answer") == digest(answer)
+
+    def advance(self, start: int, end: int, counts: Json, answer: str | None) -> None:
+        self._note({"status": "ok", "start": start, "end": end, **counts})
+        self._save(read=self._mark(end), offered=None, answer=answer and digest(answer))
+
+    def fail(self, start: int, end: int, error: str) -> None:
+        self._note({"status": "failed", "start": start, "end": end, "error": error})
+        self._save()
+
+    def _note(self, outcome: Json) -> None:
+        transcript, at = self._transcript, self._workspace.now.isoformat()
+        done = {"at": at, "transcript": transcript.name, "session": transcript.session, **outcome}
+        self._state["passes"] = [*self._state.get("passes", []), done][-_PASSES_KEPT:]
+
+    def _mark(self, end: int) -> list[int | str]:
+        return [end, _digest(self._transcript.turns[:end])]
+
+    def _marked(self, name: str) -> int | None:
+        mark = self._state.get(name)
+        return int(mark[0]) if mark and mark == self._mark(mark[0]) else None
+
+    def _save(self, **changes: object) -> None:
+        self._state.update(changes)
+        if self._path:
+            save_cache(self._path, json.dumps(self._state).encode())
+
+
+def passes(workspace: Workspace) -> list[Json]:
+    """Of every transcript, newest first."""
+    files = workspace.log_dir.glob(f"{_KIND}-*") if workspace.log_dir else ()
+    states = (json.loads(load_cache(path) or "{}") for path in files if not path.suffix)
+    found = [done for state in states for done in state.get("passes", [])]
+    return sorted(found, key=lambda done: done["at"])[::-1]
+
+
+def _digest(turns: Sequence[Turn]) -> str:
+    return digest(*(turn.text for turn in turns))

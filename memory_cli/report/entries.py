@@ -1,0 +1,105 @@
+"""A row for each entry, and the edges between the rows."""
+
+from dataclasses import dataclass, field
+
+from memory_cli.citations import citation_states, label
+from memory_cli.index.cases import Cases
+from memory_cli.index.graph import Graph
+from memory_cli.provenance.history import Commit, find_history
+from memory_cli.store.entry import Entry
+from memory_cli.store.secrets import mask
+from memory_cli.store.snapshot import Snapshot
+from memory_cli.upkeep.scores import score_of
+
+# The entries share this many characters, so that a huge wiki still gives a file that opens.
+_ALL_TEXT = 10_000_000
+_LEAST_TEXT, _MOST_TEXT = 300, 20_000
+
+# The places of its source and its target among the rows, its relation, and its note.
+Link = tuple[int, int, str, str | None]
+
+
+@dataclass
+class Row:
+    id: str
+    path: str
+    content: str
+    priority: int
+    tier: str
+    # A memory's kind, or "page".
+    kind: str
+    # active, retired or expired
+    status: str = "active"
+    characters_cut: int = 0
+    title: str = ""
+    summary: str = ""
+    tags: list[str] = field(default_factory=list)
+    source: str | None = None
+    retired_reason: str | None = None
+    needs_review: str | None = None
+    stale_reason: str | None = None
+    # Each as (citation, state).
+    citations: list[tuple[str, str]] = field(default_factory=list)
+    queries: list[str] = field(default_factory=list)
+    activation: float = 0
+    volatility: float = 0
+    due: bool = False
+    # Each as (day, author), or None before the first commit.
+    created: tuple[str, str] | None = None
+    changed: tuple[str, str] | None = None
+
+
+def rows_of(snapshot: Snapshot, entries: list[Entry]) -> list[Row]:
+    queries: dict[str, list[str]] = {}
+    for case in Cases.of(snapshot).all():
+        queries.setdefault(case.memory_id, []).extend(case.queries)
+    room = min(max(_ALL_TEXT // max(len(entries), 1), _LEAST_TEXT), _MOST_TEXT)
+    rows = []
+    for done, entry in enumerate(entries, 1):
+        rows.append(_row(snapshot, entry, queries.get(entry.id, []), room))
+        snapshot.workspace.progress("Reading entries", done, len(entries))
+    return rows
+
+
+def links_of(snapshot: Snapshot, entries: list[Entry]) -> list[Link]:
+    # By path, because two files may claim one id.
+    places = {entry.path: place for place, entry in enumerate(entries)}
+    return [
+        (places[edge.source.path], places[edge.target.path], edge.relation, edge.note)
+        for edge in Graph.of(snapshot).edges()
+    ]
+
+
+def _row(snapshot: Snapshot, entry: Entry, queries: list[str], room: int) -> Row:
+    # Masked first: a secret that is cut in two is no longer recognised.
+    content = mask(entry.content) if len(entry.content) > room else entry.content
+    row = Row(
+        id=entry.id,
+        path=snapshot.workspace.repository_path(entry.path),
+        content=content[:room],
+        priority=entry.priority,
+        tier=entry.tier,
+        kind="page" if entry.is_page else entry.kind,
+        characters_cut=max(len(content) - room, 0),
+        title=entry.title,
+        summary=entry.summary,
+        tags=entry.tags,
+        source=entry.source,
+        retired_reason=entry.retired_reason,
+        queries=queries,
+    )
+    if history := find_history(snapshot):
+        row.created = _signed(history.created(row.path))
+        row.changed = _signed(history.changed(row.path))
+    if not entry.is_live(snapshot.now):
+        row.status = entry.state(snapshot.now)
+        return row
+    score = score_of(snapshot, entry)
+    row.activation, row.volatility, row.due = score.activation, score.volatility, score.due
+    row.needs_review, row.stale_reason = entry.needs_review, score.stale_reason
+    row.citations = [(label(s.citation), s.state) for s in citation_states(snapshot, entry)]
+    return row
+
+
+def _signed(commit: Commit | None) -> tuple[str, str] | None:
+    return (commit.date.date().isoformat(), commit.author) if commit else None

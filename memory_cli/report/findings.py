@@ -1,0 +1,112 @@
+"""What a maintainer has to act on: failing tests, faulty files, stale entries and reviews."""
+
+import os
+from dataclasses import dataclass, field, replace
+
+from memory_cli.checks.suite import run_suite
+from memory_cli.checks.validate.validate import Problem, find_problems
+from memory_cli.checks.verdict import Failure
+from memory_cli.citations import stale_reason
+from memory_cli.conflicts import sweep
+from memory_cli.index.corpus import Corpus
+from memory_cli.results import Notice, Refused
+from memory_cli.reviews.dossier import Exhibit, gather
+from memory_cli.reviews.listing import ReviewRow, list_reviews, show_review
+from memory_cli.store.entry import Entry
+from memory_cli.store.snapshot import Snapshot
+
+# A diff costs reads of git. The rest are listed without one.
+_WITH_DIFF = 100
+# The report has a part of its own for each of these.
+_TOLD_ELSEWHERE = ("untested", "stale_citation")
+
+
+@dataclass
+class Tests:
+    # Queries, not files.
+    total: int
+    failures: list[Failure]
+    # Why they were not run.
+    skipped: str | None = None
+
+
+@dataclass
+class StaleCard:
+    id: str
+    reason: str
+    evidence: list[Exhibit] = field(default_factory=list)
+
+
+def tests_of(snapshot: Snapshot) -> Tests:
+    try:
+        suite = run_suite(snapshot)
+    except Refused as refusal:
+        return Tests(0, [], portable(snapshot, refusal.message))
+    failures = [replace(each, path=_from_the_top(snapshot, each.path)) for each in suite.failures]
+    return Tests(suite.total, failures)
+
+
+def problems_of(snapshot: Snapshot, warnings: list[Notice]) -> list[Problem]:
+    """Errors first."""
+    return [
+        replace(p, path=_from_the_top(snapshot, p.path), message=portable(snapshot, p.message))
+        for p in find_problems(snapshot, warnings)
+        if p.severity == "error" or p.code not in _TOLD_ELSEWHERE
+    ]
+
+
+def conflicts_of(snapshot: Snapshot, known: list[Problem]) -> list[Problem]:
+    """Those that are committed already. `validate` looks only at the memories that changed."""
+    if snapshot.config.table("validate.severity").get("conflict") == "off":
+        return []
+    told = {problem.path for problem in known if problem.code == "conflict"}
+    corpus, problems = Corpus.of(snapshot), []
+    for conflict in sweep.survey(snapshot).conflicts:
+        one, other = map(corpus.require, (conflict.id, *conflict.matching_ids))
+        paths = [snapshot.workspace.repository_path(entry.path) for entry in (one, other)]
+        message = f"'{one.id}' conflicts with '{other.id}' ({conflict.kind}: {conflict.reason})."
+        if told.isdisjoint(paths):
+            problems.append(Problem("conflict", "warning", paths[0], 1, message))
+    return problems
+
+
+def stale_of(snapshot: Snapshot, live: list[Entry]) -> list[StaleCard]:
+    """The most important first."""
+    found: list[StaleCard] = []
+    for entry in sorted(live, key=lambda entry: -entry.priority):
+        if reason := stale_reason(snapshot, entry):
+            exhibits = gather(snapshot, entry) if len(found) < _WITH_DIFF else []
+            evidence = [each for each in exhibits if each.kind != "related_memory"]
+            found.append(StaleCard(entry.id, reason, _without_repeats(evidence)))
+    return found
+
+
+def reviews_of(snapshot: Snapshot) -> list[ReviewRow]:
+    """Proposals, then entries that are only flagged."""
+    rows = [
+        show_review(snapshot, row.id) if place < _WITH_DIFF and row.kind != "flag" else row
+        for place, row in enumerate(list_reviews(snapshot, limit=None).reviews)
+    ]
+    return [replace(row, path=_from_the_top(snapshot, row.path)) for row in rows]
+
+
+def portable(snapshot: Snapshot, message: str) -> str:
+    """A report is passed around, so it does not say where its writer keeps the repository."""
+    top = snapshot.workspace.boundary
+    for spelling in {str(top), top.as_posix()} if top.name else ():
+        message = message.replace(f"{spelling}/", "").replace(spelling, top.name)
+    return message
+
+
+def _from_the_top(snapshot: Snapshot, shown: str) -> str:
+    return os.path.relpath(shown, snapshot.workspace.boundary).replace(os.sep, "/")
+
+
+def _without_repeats(evidence: list[Exhibit]) -> list[Exhibit]:
+    """A diff stands for the text then and now. The old text stays where nothing is left of it."""
+    following = [*(each.kind for each in evidence[1:]), None]
+    return [
+        each
+        for each, after in zip(evidence, following, strict=False)
+        if each.kind != "text_now" and (each.kind, after) != ("text_then", "diff")
+    ]

@@ -1,1 +1,0 @@
-"""Text analysis, the index, and ranking."""

@@ -1,0 +1,1 @@
+"""From a query to ranked matches: lanes, fusion, ranking, filters and the embedding model."""

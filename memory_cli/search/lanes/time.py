@@ -1,0 +1,65 @@
+"""Entries that occurred in a period that the query names."""
+
+import math
+import re
+from collections import defaultdict
+from datetime import date
+from functools import cached_property
+
+from memory_cli.index.corpus import Corpus
+from memory_cli.search.lanes import Scores
+
+# Every date has one of these. Most queries have none, and are spared the parser's import.
+_SIGN_OF_A_DATE = (
+    r"\d|day|week|month|year|night|morning|morrow"
+    r"|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
+)
+# People tell of a thing in the days after it, so a period fades out over a week.
+_DAYS_AFTER = 7
+_FOR_THE_DATE_ALONE = 0.5
+
+
+class TimeLane:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    def scores(self, query: str, found: Scores) -> Scores:
+        """Doubles what was found in the period, and finds the rest of it at a lower score."""
+        if not re.search(_SIGN_OF_A_DATE, query.lower()) or not self._by_day:
+            return {}
+        if not (days := self._closeness(query)):
+            return {}
+        unit = max(found.values(), default=1.0)
+        # A period says as much as a word would that all of its entries had.
+        inside = sum(len(self._by_day[day]) for day in days)
+        dated = sum(map(len, self._by_day.values())) + 1
+        alone = unit * _FOR_THE_DATE_ALONE * (1 - math.log(inside) / math.log(dated)) ** 0.5
+        return {
+            number: closeness * (alone + found.get(number, 0.0))
+            for day, closeness in days.items()
+            for number in self._by_day[day]
+        }
+
+    def _closeness(self, query: str) -> dict[int, float]:
+        from memory_cli.text.dates import named_periods
+
+        days: dict[int, float] = {}
+        for first, last in named_periods(query, self._corpus.snapshot.now.date(), self._years):
+            for day in self._by_day:
+                if first <= day <= last + _DAYS_AFTER:
+                    late = max(day - last, 0)
+                    closeness = 0.75 - 0.5 * late / _DAYS_AFTER if late else 1
+                    days[day] = max(closeness, days.get(day, 0))
+        return days
+
+    @cached_property
+    def _years(self) -> set[int]:
+        return {date.fromordinal(day).year for day in self._by_day}
+
+    @cached_property
+    def _by_day(self) -> dict[int, list[int]]:
+        by_day = defaultdict(list)
+        for number, day in enumerate(self._corpus.index.column("day")):
+            if day:
+                by_day[day].append(number)
+        return by_day

@@ -1,0 +1,155 @@
+"""Answer queries: the public search path."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from memory_cli.index.corpus import Corpus
+from memory_cli.results import Json, Notice
+from memory_cli.search.filters import Filters
+from memory_cli.search.intent import intent_for
+from memory_cli.search.ranking import Ranker
+from memory_cli.store import usage
+from memory_cli.store.entry import Entry
+from memory_cli.store.snapshot import Snapshot
+from memory_cli.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memory_cli.search.explain import Explanation
+
+
+@dataclass
+class Match:
+    id: str
+    priority: int
+    score: float
+    content: str
+    tags: list[str]
+    source: str | None
+    type: str
+    path: str
+    title: str = ""
+    heading: str = ""
+    line: int | None = None
+    # Such as "1 of 2", if `content` is only a part of a long section.
+    part: str = ""
+    occurred_at: str | None = None
+    stale: bool = False
+    stale_reason: str | None = None
+    needs_review: str | None = None
+    explain: Explanation | None = None
+    # Where in `content` the query matched, if that was asked for.
+    spans: list[tuple[int, int]] = field(default_factory=list)
+
+
+@dataclass
+class SearchResult:
+    query: str
+    matches: list[Match]
+    # The intent that the ranking was tilted toward.
+    intent: str | None = None
+    # Pinned entries, as {id, content, path}, whatever was asked.
+    rules: list[Json] = field(default_factory=list)
+    personal: list[Match] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+
+
+def search(
+    snapshot: Snapshot,
+    query: str,
+    *,
+    limit: int | None = None,
+    filters: Filters | None = None,
+    rules: bool = True,
+    intent: str | None = None,
+    explain: bool = False,
+    spans: bool = False,
+) -> SearchResult:
+    """With `filters.path` the query may be empty: all that is known about the path comes back."""
+    filters = filters and filters.following_renames(snapshot)
+    corpus = Corpus.of(snapshot)
+    limit = limit or snapshot.config["search.limit"]
+    tilt, warnings = intent_for(intent, query), corpus.warnings()
+    if filters and filters.path and not query:
+        about = about_path(snapshot, filters)
+        matches = [_as_match(snapshot, entry, 0, 0) for entry in about[:limit]]
+    else:
+        accept = filters.accepts if filters and filters != Filters() else None
+        sections = corpus.index.column("section")
+        ranker = Ranker.of(snapshot)
+        hits = ranker.rank(query, limit, accept, tilt)
+        matches = [
+            _as_match(snapshot, corpus.entry_at(hit.document), hit.score, sections[hit.document])
+            for hit in hits
+        ]
+        if explain:
+            from memory_cli.search.explain import explanations
+
+            for match, why in zip(matches, explanations(ranker, query, hits, tilt), strict=True):
+                match.explain = why
+        if spans:
+            from memory_cli.search.explain import matching_spans
+
+            for match in matches:
+                match.spans = matching_spans(ranker, query, match.content)
+        warnings += ranker.warnings(tilt)
+        warnings += corpus.twin_warnings(corpus.entry_at(hit.document) for hit in hits)
+    shown = snapshot.workspace.shown
+    pinned = corpus.rules() if rules else []
+    return SearchResult(
+        query,
+        matches,
+        rules=[
+            {"id": rule.id, "content": rule.content, "path": shown(rule.path)} for rule in pinned
+        ],
+        intent=tilt.name if tilt else None,
+        warnings=warnings,
+    )
+
+
+def about_path(snapshot: Snapshot, filters: Filters) -> list[Entry]:
+    """The live entries that cite `filters.path`, then those that apply to it."""
+    corpus = Corpus.of(snapshot)
+    known = {e.id: e for facet in ("cites", "scoped") for e in corpus.having(facet)}.values()
+    about = [e for e in known if e.is_live(snapshot.now) and filters.accepts(e)]
+    return sorted(about, key=lambda entry: (not entry.citations, -entry.priority, entry.id))
+
+
+def _as_match(snapshot: Snapshot, entry: Entry, score: float, section_number: int) -> Match:
+    section = entry.sections[section_number] if entry.sections else None
+    reason = staleness(snapshot, entry)
+    return Match(
+        id=entry.id,
+        priority=entry.priority,
+        score=round(score, 3),
+        content=section["text"] if section else entry.content,
+        tags=entry.tags,
+        source=entry.source,
+        type=entry.type,
+        path=snapshot.workspace.shown(entry.path),
+        title=entry.title,
+        heading=section["heading"] if section else "",
+        line=section["line"] if section else None,
+        part=entry.place_of(section_number) if section else "",
+        occurred_at=entry.occurred_at,
+        stale=reason is not None,
+        stale_reason=reason,
+        needs_review=entry.needs_review,
+    )
+
+
+def staleness(snapshot: Snapshot, entry: Entry) -> str | None:
+    """`stale_reason`, whose module is imported only for an entry that cites something."""
+    if not entry.citations:
+        return None
+    from memory_cli.citations import stale_reason
+
+    return stale_reason(snapshot, entry)
+
+
+def record_use(workspace: Workspace, result: SearchResult, filters: Filters | None) -> None:
+    """`narrowed` tells a replay that the query alone does not give these matches."""
+    narrowed = result.intent is not None or any(filters or ())
+    ids = [match.id for match in result.matches]
+    usage.record(workspace, "retrieved", query=result.query, ids=ids, narrowed=narrowed or None)

@@ -1,0 +1,212 @@
+"""Check all that a store needs around it, and give the fix for each fault."""
+
+import os
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from memory_cli.checks.suite import unreadable_files
+from memory_cli.git.compare import is_shallow
+from memory_cli.git.ignored import has_ignore_rule, is_tracked
+from memory_cli.git.objects import Objects
+from memory_cli.git.repository import blob_id
+from memory_cli.index.corpus import FAULTS, Corpus
+from memory_cli.results import Refused, plural
+from memory_cli.search import semantic
+from memory_cli.setup.git_hooks import hook_status
+from memory_cli.setup.install import PUT_ON_PATH, installed_clients, missing_programs
+from memory_cli.store import journal, layout, lock, usage
+from memory_cli.store.reading import read
+from memory_cli.store.snapshot import Snapshot
+from memory_cli.store.workspace import Workspace, has_config
+
+_MAINTAIN_DAYS = 30
+
+
+class _Finding(NamedTuple):
+    status: str
+    message: str
+    fix: str | None = None
+
+
+@dataclass
+class Check:
+    name: str
+    # ok, warning or error
+    status: str
+    message: str
+    fix: str | None = None
+
+
+@dataclass
+class Diagnosis:
+    # A warning does not count against this.
+    ok: bool
+    root: str
+    checks: list[Check]
+
+
+def doctor(workspace: Workspace) -> Diagnosis:
+    # A fault that stops several checks is told once, by the first.
+    names: dict[_Finding, str] = {}
+    for name, examine in _CHECKS.items():
+        names.setdefault(_examined(workspace, examine), name)
+    checks = [Check(name, *finding) for finding, name in names.items()]
+    return Diagnosis(all(check.status != "error" for check in checks), str(workspace.root), checks)
+
+
+def _examined(workspace: Workspace, check: Callable[[Snapshot], _Finding]) -> _Finding:
+    try:
+        return read(workspace, check)
+    except Refused as refusal:
+        return _told("error", refusal.message)
+    except OSError as error:
+        message = f"Cannot use {error.filename or workspace.root}: {error.strerror}."
+        return _Finding("error", message, "Check that it exists, and who may read it.")
+
+
+def _told(status: str, message: str) -> _Finding:
+    """A refusal's last sentence says what to do."""
+    cause, _, fix = message.rpartition(". ")
+    return _Finding(status, f"{cause}." if cause else message, fix)
+
+
+def _config(snapshot: Snapshot) -> _Finding:
+    config, path = snapshot.config, snapshot.workspace.shown(layout.CONFIG)
+    if config.notices:
+        status = "error" if any(notice.code in FAULTS for notice in config.notices) else "warning"
+        message = " ".join(notice.message for notice in config.notices)
+        return _Finding(status, message, f"Edit {path}. Until then the defaults apply.")
+    if config.is_reference:
+        lacking = "no `format` key" if has_config(snapshot.workspace.root) else f"no {path}"
+        message = f"There is {lacking}, so search matches substrings as the reference tool does."
+        return _Finding("warning", message, "Run `memory-cli init --upgrade`.")
+    if (pages := config.values.get("pages.dir")) and not (snapshot.workspace.root / pages).is_dir():
+        message = f"pages.dir is '{pages}', and there is no such folder, so there are no pages."
+        return _Finding("warning", message, f"Make the folder, or edit {path}.")
+    return _Finding("ok", f"{path} is valid.")
+
+
+def _files(snapshot: Snapshot) -> _Finding:
+    told_elsewhere = (layout.CONFIG, layout.WRITE_AREA)
+    broken = {
+        n.path: n for n in unreadable_files(snapshot) if not n.path.startswith(told_elsewhere)
+    }
+    if broken:
+        path, notice = next(iter(broken.items()))
+        first = f"{snapshot.workspace.shown(path)}: {notice.message}"
+        message = f"{plural(len(broken), 'file')} cannot be used. {first}"
+        return _Finding("error", message, "Run `memory-cli validate`, and mend what it lists.")
+    return _Finding("ok", "Every file can be read.")
+
+
+def _git(snapshot: Snapshot) -> _Finding:
+    workspace, repository = snapshot.workspace, snapshot.workspace.repository
+    if shutil.which("git") is None:
+        message = "git is not on PATH, so there are no commits, checkpoints or history."
+        return _Finding("error" if repository else "warning", message, "Install git.")
+    if repository is None:
+        message = "The store is not in a repository, so it has no history and no checkpoints."
+        return _Finding("warning", message, f"Run `git init` in {workspace.root} or above it.")
+    sample = workspace.repository_path(layout.memory_path("example"))
+    if has_ignore_rule(repository, sample) and not is_tracked(repository, sample):
+        message = "Git ignores new memories, so they are neither shared nor kept in history."
+        return _Finding("warning", message, f"Remove the rule: `git check-ignore -v {sample}`.")
+    try:
+        Objects(repository)
+    except Refused as refusal:
+        fix = "For history and checkpoints, use a clone with SHA-1 ids and the files ref format."
+        return _Finding("warning", refusal.message, fix)
+    if is_shallow(repository):
+        return _Finding("warning", "History is cut short.", "Run `git fetch --unshallow`.")
+    return _Finding("ok", "History and checkpoints work.")
+
+
+def _index(snapshot: Snapshot) -> _Finding:
+    corpus = Corpus.of(snapshot)
+    indexed = dict(zip(corpus.index.column("path"), corpus.index.column("blob"), strict=True))
+    for path, data in snapshot.read_many(sorted(snapshot.entry_files())):
+        if isinstance(data, bytes) and indexed.get(path) != blob_id(data):
+            message = f"The index does not match {snapshot.workspace.shown(path)}."
+            return _Finding("error", message, "Run `memory-cli reindex`.")
+    if snapshot.workspace.cache_dir is None:
+        message = "No folder takes the index, so every command builds it again."
+        return _Finding("warning", message, "Make .git, the cache folder or $TMPDIR writable.")
+    return _Finding("ok", f"It matches the files: {plural(len(corpus.ids()), 'entry', 'entries')}.")
+
+
+def _lock(snapshot: Snapshot) -> _Finding:
+    workspace = snapshot.workspace
+    area, shown = workspace.root / layout.WRITE_AREA, workspace.shown(layout.WRITE_AREA)
+    if area.is_symlink() or area.is_file():
+        return _Finding("error", f"{shown} is not a folder, so nothing can write.", "Remove it.")
+    if holder := lock.holder(workspace):
+        return _Finding("warning", f"{holder} holds it.", "Wait for that process, or stop it.")
+    if os.path.lexists(area / journal.NAME):
+        for notice in snapshot.notices:
+            if notice.path.startswith(layout.WRITE_AREA):
+                return _told("error", notice.message)
+        message = "A write was cut short. Readers see it as done."
+        return _Finding("warning", message, "Run `memory-cli maintain`: any write finishes it.")
+    if workspace.read_only:
+        return _Finding("ok", "It is free, and MEMORY_CLI_READ_ONLY turns writing off.")
+    if not os.access(workspace.root, os.W_OK):
+        return _Finding("warning", "The store is read-only.", f"Make {workspace.root} writable.")
+    return _Finding("ok", "It is free.")
+
+
+def _hooks(snapshot: Snapshot) -> _Finding:
+    if snapshot.workspace.repository is None:
+        return _Finding("ok", "There is no repository to guard.")
+    status = hook_status(snapshot.workspace)
+    missing = [f"the {name} hook" for name, installed in status.hooks.items() if not installed]
+    missing += [] if status.merge_driver else ["the merge driver"]
+    if missing:
+        message = f"This clone lacks {', '.join(missing)}."
+        return _Finding("warning", message, "Run `memory-cli setup git`.")
+    if shutil.which("memory-cli") is None:
+        message = "memory-cli is not on PATH, so the hooks let every commit through."
+        return _Finding("warning", message, PUT_ON_PATH)
+    return _Finding("ok", "The commit hooks and the merge driver are installed.")
+
+
+def _clients(snapshot: Snapshot) -> _Finding:
+    clients = installed_clients(snapshot.workspace)
+    if not clients:
+        return _Finding("ok", "None is set up. `memory-cli setup --help` lists them.")
+    if missing := missing_programs():
+        return _told("warning", missing[0].message)
+    return _Finding("ok", f"Set up: {', '.join(clients)}.")
+
+
+def _model(snapshot: Snapshot) -> _Finding:
+    if not snapshot.config["search.semantic"]:
+        return _Finding("ok", "None is needed: search.semantic is off.")
+    if notice := semantic.unavailable(snapshot):
+        return _told("error", notice.message)
+    return _Finding("ok", "It is downloaded, and loads.")
+
+
+def _maintain(snapshot: Snapshot) -> _Finding:
+    runs = [datetime.fromisoformat(e["at"]) for e in usage.events(snapshot.workspace, "maintained")]
+    fix = "Run `memory-cli maintain`, from cron or CI if you can."
+    if not runs:
+        return _Finding("warning", "It has never run in this clone.", fix)
+    days = (snapshot.now - max(runs)).days
+    message = f"It last ran {plural(days, 'day') + ' ago' if days > 0 else 'today'}."
+    return _Finding("warning", message, fix) if days > _MAINTAIN_DAYS else _Finding("ok", message)
+
+
+_CHECKS = {
+    "config": _config,
+    "files": _files,
+    "git": _git,
+    "index": _index,
+    "lock": _lock,
+    "hooks": _hooks,
+    "clients": _clients,
+    "model": _model,
+    "maintain": _maintain,
+}

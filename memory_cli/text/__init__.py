@@ -1,0 +1,1 @@
+"""Words, stems, dates and globs. Nothing here knows of a store."""

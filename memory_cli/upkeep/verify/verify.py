@@ -1,0 +1,118 @@
+"""Check entries against the code that they cite."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from memory_cli.browse.selection import find_entries
+from memory_cli.git import compare
+from memory_cli.judge import Answer, Judge, Packet
+from memory_cli.results import Notice, UsageError, plural
+from memory_cli.store.change import WriteOptions, Written, changing, require_writable
+from memory_cli.store.entry import Entry
+from memory_cli.store.reading import current
+from memory_cli.store.review import base_digest, read_reviews
+from memory_cli.store.snapshot import Snapshot
+from memory_cli.store.workspace import Workspace
+from memory_cli.upkeep.scores import due_entries
+from memory_cli.upkeep.verify import packets
+from memory_cli.upkeep.verify.examination import by_the_user, examine
+from memory_cli.upkeep.verify.settlement import Checked, log_checks, settle
+
+
+@dataclass
+class VerifyResult(Written):
+    # False if an entry could not be checked. An entry that is flagged has been checked.
+    ok: bool
+    results: list[Checked]
+    error: str | None = None
+    message: str | None = None
+
+
+def verify(
+    workspace: Workspace,
+    ids: Sequence[str] | None,
+    write: WriteOptions,
+    *,
+    judge: Judge | None = None,
+    auto_apply: bool = False,
+    confirm: bool = False,
+) -> VerifyResult:
+    """Of `ids`, or of what is due if that is None. With no judge, the citations decide."""
+    if confirm and ids is None:
+        raise UsageError("--confirm takes the ids of the memories that you have checked.")
+    snapshot, entries = choose(workspace, ids, write, judged=judge is not None)
+    for entry in entries if isinstance(judge, Answer) else ():
+        packets.require_unchanged(snapshot, entry)
+    if confirm:
+        findings = [by_the_user(snapshot, entry) for entry in entries]
+    else:
+        findings = examine(snapshot, entries, judge, auto_apply=auto_apply)
+    with changing(workspace, write) as change:
+        results = [settle(change, finding, confirmed=confirm) for finding in findings]
+        names = results[0].id if len(results) == 1 else plural(len(results), "entry", "entries")
+        written = change.apply(f"{'Confirm' if confirm else 'Verify'} {names}")
+    if not write.dry_run:
+        log_checks(workspace, results)
+    written.warnings += blind_spots(snapshot, results)
+    if fault := first_fault(results, written, budget_is_fault=ids is not None):
+        return VerifyResult(False, results, fault.error, fault.reason, **vars(written))
+    return VerifyResult(True, results, **vars(written))
+
+
+def packet(snapshot: Snapshot, ids: Sequence[str] | None) -> Packet | VerifyResult:
+    """The prompt for one entry: the named one, or the first that is due."""
+    entries = _chosen(snapshot, ids, judged=True)
+    return packets.hand_out(snapshot, entries[0]) if entries else VerifyResult(True, [])
+
+
+def choose(
+    workspace: Workspace, ids: Sequence[str] | None, write: WriteOptions, *, judged: bool
+) -> tuple[Snapshot, list[Entry]]:
+    """What to examine. A write that cannot happen is refused here, before a judge is paid."""
+    if not write.dry_run:
+        require_writable(workspace)
+    if write.commit:
+        workspace.require_git("--commit")
+    snapshot = current(workspace)
+    return snapshot, _chosen(snapshot, ids, judged)
+
+
+def first_fault(
+    results: list[Checked], written: Written, *, budget_is_fault: bool
+) -> Checked | None:
+    """Working through what is due, a spent budget only means that the rest waits for tomorrow."""
+    waiting = [result for result in results if result.error == "judge_budget"]
+    if waiting and not budget_is_fault:
+        message = f"{plural(len(waiting), 'check')} must wait. {waiting[0].reason}"
+        written.warnings.append(Notice("judge_budget", "", message))
+    faults = [r for r in results if r.error and (budget_is_fault or r.error != "judge_budget")]
+    for result in results:
+        if result.outcome == "skipped" and result not in faults[:1]:
+            result.reason = None
+    return faults[0] if faults else None
+
+
+def blind_spots(snapshot: Snapshot, results: list[Checked]) -> list[Notice]:
+    """A file that seems to be gone may only be out of this clone's sight."""
+    workspace = snapshot.workspace
+    if not any(result.cites_a_missing_file for result in results):
+        return []
+    if workspace.repository is None:
+        message = f"Outside git, cited files are looked for only in {workspace.boundary}."
+        return [Notice("not_a_repository", "", message)]
+    if not compare.is_shallow(workspace.repository):
+        return []
+    message = (
+        "This clone is shallow, so a cited file that seems gone may have been renamed. Run "
+        "`git fetch --unshallow`, or check out with `fetch-depth: 0` in CI, and check again."
+    )
+    return [Notice("history_cut", "", message)]
+
+
+def _chosen(snapshot: Snapshot, ids: Sequence[str] | None, judged: bool) -> list[Entry]:
+    if ids is not None:
+        return find_entries(snapshot, ids)
+    # A judge is not paid again for an entry whose correction waits for a person.
+    reviews = read_reviews(snapshot)[0] if judged else []
+    waiting = {r.base for r in reviews if (r.status, r.kind) == ("pending", "correction")}
+    return [e for e in due_entries(snapshot) if base_digest(snapshot, e) not in waiting]

@@ -1,0 +1,193 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memory_cli.conflicts.compare import compare
+from memory_cli.conflicts.rewording import RewordingSigns
+from memory_cli.conflicts.words import read_words
+
+
+def pairs(table):
+    rows = [tuple(map(str.strip, line.split("|"))) for line in table.strip().splitlines()]
+    return pytest.mark.parametrize(("old", "new"), rows)
+
+
+@pairs("""
+    Deploys go out on Tuesdays. | We deploy every Thursday.
+    Tokens expire after 30 minutes. | Tokens are valid for 12 hours.
+    The upload limit is 25 MB. | The upload limit is 25 GB.
+    The service requires Python 3.1. | The service requires Python 3.10.
+    The worker can reach the cache. | The worker can’t reach the cache.
+    Tracing is enabled in staging. | Tracing is disabled in staging.
+    Offline mode is supported. | Offline mode is unsupported.
+    The user likes jazz. | The user hates jazz.
+    Priya owns the mail service. | The mail service is owned by Marcus.
+    Priya owns the mail service. | Marcus owns the mail service.
+    The user prefers tabs over spaces. | The user prefers spaces over tabs.
+    We use Poetry for dependencies. | We switched from Poetry to uv for dependencies.
+    Service 12 listens on port 8012. | Service 12 listens on port 9012.
+    Lines must not exceed 80 characters. | Lines must not exceed 100 characters.
+    Wir deployen dienstags. | Wir deployen nicht dienstags.
+    The user lives in Lisbon. | The user lives in Berlin.
+    Elena is the tech lead of the data team. | Omar is the tech lead of the data team.
+    DNS is managed through Cloudflare. | DNS is managed through Route 53.
+    The dashboard reads from a replica. | The dashboard reads from the primary database.
+    Request timeout: 30 seconds | Request timeout: 60 seconds
+    Host db-1 has 8 GB. It is patched on Mondays. | Host db-1 has 8 GB. It is patched on Fridays.
+""")
+def test_another_value_or_a_negation_contradicts(old, new):
+    assert compare(old, new).kind == compare(new, old).kind == "contradiction"
+
+
+@pairs("""
+    Production deploys go out on Tuesdays. | We deploy to production every Tuesday.
+    Tokens expire after 30 minutes. | A token is valid for half an hour.
+    Priya owns the mail service. | The mail service is owned by Priya.
+    The library closes at 8 pm on weekdays. | On weekdays the library shuts at 20:00.
+    Mocks are forbidden in integration tests. | Integration tests must not use mocks.
+    The uptime goal is 99.9%. | The goal for uptime is 99.9%.
+    The user's car is a blue Subaru. | The user drives a blue Subaru.
+    The ORM used by the backend is SQLAlchemy. | SQLAlchemy is the backend's ORM.
+    Lunch is at the Café Zürich. | Lunch is at the cafe Zurich.
+""")
+def test_a_rewording_is_a_duplicate(old, new):
+    assert compare(old, new).kind == "duplicate"
+
+
+@pairs("""
+    The payments API allows 100 requests a minute. | The search API allows 300 requests a minute.
+    Tracing is enabled in staging. | Tracing is disabled in production.
+    Tom lives in Lisbon. | Tom's sister lives in Porto.
+    Deploys go out on Tuesdays. | Hotfix deploys go out on Fridays.
+    The user likes jazz. | The user likes blues.
+    The user does not drink tea. | The user does not drink coffee.
+    The plan includes 3 projects. | The plan includes 5 seats.
+    The shop opens at 9 am. | The shop closes at 6 pm.
+    The dog is fed twice a day. | The dog is walked three times a day.
+    The deploy failed on 3 March. | The deploy failed on 9 March.
+    Service 7 listens on port 80. | Service 80 listens on port 443.
+    The API talks to the billing service. | The API talks to the search service.
+    The API is deployed with Helm. | The API is deployed to Frankfurt.
+    The worker sends welcome emails. | The worker sends reminder emails.
+    The pipeline runs unit tests. | The pipeline runs integration tests.
+    Customers can pay by card. | Customers can pay by invoice.
+    We migrated from Jenkins to Buildkite. | We migrated from MySQL to PostgreSQL.
+    Release 2.0 shipped on 3 March. | Release 2.1 shipped on 9 April.
+    Sprints last two weeks. | Sprint planning lasts two hours.
+    The user is fluent in French. | The user is fluent in Spanish.
+    The user works at Acme. | The user worked at Initech.
+    The user has been to Japan. | The user has been to Peru.
+    The user has a meeting on Monday. | The user has a meeting on Thursday.
+    The user prefers concise answers. | The user prefers direct answers.
+    Room 121 seats 3 people. | Tier 3 customers get 121 seats.
+    Use proper component types | Use proper event types
+    Use proper Svelte stores | Use proper derived stores
+    Use MixedCaps for exported constants | Use mixedCaps for unexported constants
+    Alice manages Bob. | Bob manages Carol.
+    The mailer calls the indexer. | The indexer calls the mailer.
+    The importer reads CSV files. | The importer writes CSV files.
+    Host db-1 has 8 GB. It is patched on Mondays. | Host db-2 has 4 GB. It is patched on Fridays.
+    Ana: Thanks, Bo! I live in Rome. | Ana: Thanks, Bo! I live in Oslo.
+""")
+def test_other_facts_do_not_conflict(old, new):
+    assert not compare(old, new).is_conflict
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "Service {0} listens on port {1}.",
+        "Service {0} listens on port 8080.",
+        "service-{0} keeps its logs for {0} days.",
+        "The port of service {0} is {1}.",
+        "Use port {1} for shard {0}.",
+        "Restart worker {0} after a config change.",
+        "Note {0}: the queue is drained before a restart.",
+        "Fact number {0} about the build.",
+        "This is memory number {0}.",
+        "Memory {0}",
+        "This is the {0}th note.",
+        "The firewall allows port {1}.",
+        "The library supports Python 3.{0}.",
+        "The importer skips row {0}.",
+        "The scheduler runs job {0} every {1} minutes.",
+        "OPS-{0} tracks a flaky test.",
+        "Alice reviewed pull request {0}.",
+        "Alice owns service {0}.",
+        "The team noted item {0} in the review.",
+        "Port {1} belongs to service {0}.",
+        "Dienst {0} lauscht auf Port {1}.",
+        "服务{0}监听端口{1}。",
+    ],
+)
+@given(numbers=st.lists(st.integers(0, 9999), min_size=2, max_size=2, unique=True))
+def test_facts_of_one_template_do_not_conflict(template, numbers):
+    old, new = (template.format(number, 8000 + number) for number in numbers)
+    assert not compare(old, new).is_conflict
+
+
+def test_the_reason_quotes_what_differs():
+    verdict = compare("Deploys go out on Tuesdays.", "Deploys go out on Thursdays.")
+    assert verdict.reason == 'same subject, "Tuesdays" against "Thursdays"'
+
+
+def test_saying_the_same_and_more_is_an_overlap():
+    old = "The billing service stores invoices in PostgreSQL."
+    assert compare(old, f"{old} It is backed up every night.").kind == "overlap"
+    assert (
+        compare(old, "The billing service stores invoices and tax receipts in PostgreSQL.").kind
+        == "overlap"
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("half an hour", "30min"),
+        ("two weeks", "14 days"),
+        ("twenty-five megabytes", "25MB"),
+        ("$4,000", "4k dollars"),
+        ("8 p.m.", "20:00"),
+        ("midnight", "12am"),
+        ("every other week", "fortnightly"),
+        ("twice a day", "every 12 hours"),
+    ],
+)
+def test_a_quantity_equals_its_other_spellings(first, second):
+    (one,), (other,) = read_words(first), read_words(second)
+    assert one.key == other.key
+
+
+def test_long_texts_that_differ_only_at_the_end_are_no_duplicates():
+    text = " ".join(f"step{number} of" for number in range(3000))
+    assert not compare(f"{text} Monday", f"{text} Friday").is_conflict
+
+
+def test_a_test_that_the_old_fact_passes_as_well_is_evidence_of_a_duplicate():
+    old = "The ORM used by the backend is SQLAlchemy."
+    new = "The backend accesses the database through SQLAlchemy."
+
+    def kind(query, phrase):
+        return compare(old, new, RewordingSigns(None, [query], [phrase])).kind
+
+    assert kind("backend ORM", "SQLAlchemy") == "duplicate"
+    assert kind("database access", "SQLAlchemy") == kind("backend ORM", "database") == "unclear"
+
+
+def test_vectors_do_not_overrule_a_subject_or_a_value():
+    alike = RewordingSigns(similarity=lambda *_: 1.0)
+    old = "The payments API allows 100 requests a minute."
+    assert compare(old, old.replace("payments", "search"), alike).kind == "other_subject"
+    assert compare(old, old.replace("100", "200"), alike).kind == "contradiction"
+
+
+PIECES = (
+    "the a not is has for in from than , : . ? 's 3 9:30 once per day Monday Go Tom use moved it"
+)
+TEXTS = st.text() | st.lists(st.sampled_from(PIECES.split()), max_size=12).map(" ".join)
+
+
+@given(TEXTS, TEXTS)
+def test_any_texts_get_a_verdict_with_a_reason(old, new):
+    assert compare(old, new).reason
+    assert compare(old, old).kind == "duplicate"
