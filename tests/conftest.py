@@ -9,11 +9,23 @@ from hypothesis import HealthCheck, settings
 
 from tests.project import Project
 
+pytest.register_assert_rewrite("tests.support")
 pytest_plugins = [
     "pytester",
     "tests.support.cited",
+    "tests.support.clients",
+    "tests.support.deploy",
+    "tests.support.diffs",
+    "tests.support.git_setup",
+    "tests.support.guarded",
     "tests.support.judge",
+    "tests.support.logged",
+    "tests.support.model",
+    "tests.support.packets",
     "tests.support.repo",
+    "tests.support.reviewing",
+    "tests.support.stocked",
+    "tests.support.versions",
     "tests.support.wiki",
 ]
 settings.register_profile(

@@ -1,7 +1,4 @@
-"""`test`, `bench` and the pytest plugin."""
-
 import shlex
-from xml.etree import ElementTree
 
 import pytest
 
@@ -75,35 +72,3 @@ def test_ids_choose_the_tests(project):
     assert project.ok("test", "options", "concepts/options.md")["total"] == 1
     project.ok("retire", "bad")
     assert warning_codes(project.ok("test", "good", "bad")) == ["not_live"]
-
-
-def test_junit_keeps_text_as_text(project):
-    project.memory("m", "The cache is cold.", ["cache", "<b>&zebra\x01"])
-    project.fails("test", "--junit", "out/report.xml")
-    suite = ElementTree.parse(project.root / "out/report.xml").find("testsuite")
-    assert (suite.get("tests"), suite.get("failures")) == ("2", "1")
-    assert suite[1].get("name") == "<b>&zebra\ufffd"
-
-
-def test_bench_fails_over_budget_only_when_asked(project):
-    project.memory("m", "The cache is cold.", ["cache", "cold"])
-    project.configure(performance_budget_ms={"p95_search": 0})
-    result = project.ok("bench")
-    assert (result["memories"], result["test_cases"], result["queries"]) == (1, 1, 2)
-    assert project.fails("bench", "--check")["over_budget"] == ["p95_search"]
-
-
-def test_pytest_runs_test_cases_only_with_the_flag(project, pytester):
-    project.memory("good", "The cache is cold.", ["cache"])
-    project.memory("bad", "The queue is long.", ["zebra"])
-    project.memory("minor", "The disk is full.", ["yak"], priority=40)
-    project.root.rename(pytester.path / ".memory")
-    pytester.makepyfile("def test_own(): assert 1 + 1 == 2")
-    pytester.runpytest_subprocess().assert_outcomes(passed=1)
-    run = pytester.runpytest_subprocess("--memory")
-    run.assert_outcomes(passed=2, failed=1, xfailed=1)
-    run.stdout.fnmatch_lines(["*'zebra': The query does not find it*"])
-
-
-def test_junit_makes_no_file_named_dash(project):
-    assert project.fails("test", "--junit", "-", code=2)["error"] == "usage"

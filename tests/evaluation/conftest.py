@@ -21,3 +21,11 @@ def halved(services):
         for folder in ("memories", "test-cases"):
             (services.root / folder / f"svc-{number:02}.json").unlink()
     return services
+
+
+@pytest.fixture
+def store(project):
+    project.memory("deploy", "Deploys go out on Tuesdays.", ["when do we deploy"], priority=90)
+    project.memory("pnpm", "Install with pnpm.", ["package manager", "install"], kind="procedural")
+    project.memory("gone", "Install with npm.", ["npm"], status="retired")
+    return project

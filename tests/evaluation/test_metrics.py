@@ -2,10 +2,8 @@ import ir_measures
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import binomtest
 
 from memory_cli.evaluation import metrics
-from memory_cli.evaluation.significance import SignTest, paired, sign_test
 
 IDS = st.sampled_from([f"m{number}" for number in range(15)])
 
@@ -30,16 +28,3 @@ def test_an_empty_ranking_scores_nothing():
 
 def test_a_repeated_id_counts_once():
     assert metrics.recall(["a", "a"], ["a", "a", "b"], 5) == 0.5
-
-
-@pytest.mark.parametrize("wins", [0, 1, 2, 5, 6, 17, 400, 3000])
-@pytest.mark.parametrize("losses", [1, 2, 6, 30, 450, 3100])
-def test_sign_test_agrees_with_scipy(wins, losses):
-    expected = binomtest(wins, wins + losses).pvalue
-    assert sign_test(wins, losses) == pytest.approx(expected, rel=1e-9, abs=1e-300)
-    assert sign_test(losses, wins) == sign_test(wins, losses)
-
-
-def test_ties_are_no_evidence():
-    assert paired([1, 0.5], [1, 0.5]) == SignTest(0, 0, 2, 1.0)
-    assert paired([0, 0, 0, 1], [1, 1, 1, 1]) == SignTest(3, 0, 1, 0.25)

@@ -1,0 +1,2 @@
+def record(result):
+    return result["wins"], result["losses"], result["ties"]

@@ -1,0 +1,2 @@
+def included(project, *words):
+    return project.ok("context", *words)["included"]

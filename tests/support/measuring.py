@@ -1,0 +1,5 @@
+import json
+
+
+def lines(*rows):
+    return "".join(json.dumps({"query": q, "relevant": ids}) + "\n" for q, ids in rows)

@@ -1,0 +1,10 @@
+def test_pytest_runs_test_cases_only_with_the_flag(project, pytester):
+    project.memory("good", "The cache is cold.", ["cache"])
+    project.memory("bad", "The queue is long.", ["zebra"])
+    project.memory("minor", "The disk is full.", ["yak"], priority=40)
+    project.root.rename(pytester.path / ".memory")
+    pytester.makepyfile("def test_own(): assert 1 + 1 == 2")
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+    run = pytester.runpytest_subprocess("--memory")
+    run.assert_outcomes(passed=2, failed=1, xfailed=1)
+    run.stdout.fnmatch_lines(["*'zebra': The query does not find it*"])
