@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from memory_cli.conflicts.alignment import Alignment
-from memory_cli.conflicts.rewording import Similarity, differ_on_purpose, signs
+from memory_cli.conflicts.rewording import Similarity, differ_on_purpose, rewording_features
 from memory_cli.conflicts.statement import read_statements
 from memory_cli.search.semantic.files import find_model
 from memory_cli.search.semantic.model import load_model
@@ -34,7 +34,7 @@ def fit(similarity: Similarity | None) -> dict[str, float]:
     for old, new, is_duplicate in examples():
         pair = Alignment(read_statements(old)[0], read_statements(new)[0])
         if pair.old.shared and not differ_on_purpose(pair, similarity):
-            rows.append(signs(pair, similarity))
+            rows.append(rewording_features(pair, similarity))
             labels.append(1 if is_duplicate else -1)
     signed = np.array([list(row.values()) for row in rows], float) * np.array(labels)[:, None]
     weights = np.zeros(signed.shape[1])

@@ -12,7 +12,7 @@ from pathlib import Path
 from locomo import conversation
 from recall import Collection, arguments, report
 
-from memory_cli.evaluation.queries import Labelled
+from memory_cli.evaluation.queries import LabelledQuery
 
 
 def facts(path: Path) -> Collection:
@@ -21,7 +21,7 @@ def facts(path: Path) -> Collection:
     ids = {text: f"fact-{number}" for number, text in enumerate(texts)}
     memories = [{"id": id_, "content": text, "priority": 60} for text, id_ in ids.items()]
     queries = [
-        Labelled(pair["query"], (ids[pair["existing"]],))
+        LabelledQuery(pair["query"], (ids[pair["existing"]],))
         for pair in pairs
         if pair["label"] != "compatible"
     ]

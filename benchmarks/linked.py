@@ -10,7 +10,7 @@ from pathlib import Path
 
 from recall import Collection, arguments, report
 
-from memory_cli.evaluation.queries import Labelled
+from memory_cli.evaluation.queries import LabelledQuery
 from memory_cli.results import Json
 
 GROUPS = {
@@ -23,7 +23,9 @@ GROUPS = {
 def linked(group: str) -> Collection:
     memories = [memory | {"priority": 60} for memory in _rows("linked-memories.jsonl")]
     asked = [row for row in _rows("linked-queries.jsonl") if row["group"] == group]
-    return Collection(group, memories, {}, [Labelled(r["query"], (*r["relevant"],)) for r in asked])
+    return Collection(
+        group, memories, {}, [LabelledQuery(r["query"], (*r["relevant"],)) for r in asked]
+    )
 
 
 def _rows(name: str) -> list[Json]:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from recall import Collection, arguments, report
 
-from memory_cli.evaluation.queries import Labelled
+from memory_cli.evaluation.queries import LabelledQuery
 from memory_cli.results import Json
 
 _UNANSWERABLE = 5
@@ -28,7 +28,7 @@ def conversation(path: Path, *, observations: bool = False) -> Collection:
     for asked in data["qa"]:
         evidence = ids.intersection(_turn_ids(" ".join(asked.get("evidence", []))))
         if evidence and asked["category"] != _UNANSWERABLE:
-            questions.append(Labelled(asked["question"], tuple(sorted(evidence))))
+            questions.append(LabelledQuery(asked["question"], tuple(sorted(evidence))))
     if observations:
         memories += _observations(data)
     return Collection(path.stem, memories, {}, questions)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from memory_cli import Store
 from memory_cli.evaluation.ablation import lanes_off, recalls, recalls_by_lane
 from memory_cli.evaluation.evaluate import Ranking, measure
-from memory_cli.evaluation.queries import Labelled
+from memory_cli.evaluation.queries import LabelledQuery
 from memory_cli.results import Json
 from memory_cli.search.semantic.download import download_model
 from memory_cli.store.reading import current
@@ -28,7 +28,7 @@ class Collection(NamedTuple):
     memories: list[Json]
     # Markdown by id.
     pages: dict[str, bytes]
-    queries: list[Labelled]
+    queries: list[LabelledQuery]
 
 
 def arguments(description: str) -> ArgumentParser:
@@ -99,7 +99,7 @@ def report(collections: Sequence[Collection], args: Namespace) -> None:
         )
 
 
-def _print_row(name: str, queries: Sequence[Labelled], ranked: Sequence[Ranking]) -> None:
+def _print_row(name: str, queries: Sequence[LabelledQuery], ranked: Sequence[Ranking]) -> None:
     got = measure(queries, ranked, DEPTHS)
     figures = (f"{value:10.3f}" for value in (*got.recall.values(), got.ndcg["10"]))
     print(f"{name:20}{got.queries:8}", *figures, f"{got.mrr:6.3f}")

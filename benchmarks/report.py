@@ -20,8 +20,8 @@ from synthetic import build_store, git
 
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
+from memory_cli.report.data import gather_report_data
 from memory_cli.report.output import save
-from memory_cli.report.survey import survey
 from memory_cli.store import reading
 from memory_cli.store.workspace import Workspace
 
@@ -48,7 +48,7 @@ def time_writing(root: Path, out: Path) -> None:
     reading.read(workspace, lambda snapshot: (Corpus.of(snapshot), Cases.of(snapshot)))
     for name, run_tests in (("without tests", False), ("with tests", True)):
         started = time.process_time()
-        result = save(survey(reading.current(workspace), run_tests=run_tests), out)
+        result = save(gather_report_data(reading.current(workspace), run_tests=run_tests), out)
         print(f"write, {name}: {time.process_time() - started:.1f} s of CPU")
     print(f"{result.entries:,} entries, {result.bytes / 1e6:.1f} MB")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from memory_cli.authoring.candidate import read_candidate
 from memory_cli.conflicts.find import Conflict, Related, find_conflicts
-from memory_cli.conflicts.judging import Doubt, settle
+from memory_cli.conflicts.judging import UnclearPair, judge_pairs
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
 from memory_cli.search import semantic
@@ -48,7 +48,7 @@ def check_candidate(
     queries = candidate.test.get("queries") or []
     found = find_conflicts(snapshot, entry, queries, candidate.test.get("must_include") or [])
     result = ConflictsResult(True, found.conflicts, found.related)
-    settled = settle(snapshot, doubts_of(given, result), judge)
+    settled = judge_pairs(snapshot, doubts_of(given, result), judge)
     verdicts = {doubt.old_id: verdict for doubt, verdict in settled.verdicts.items()}
     result.conflicts += settled.conflicts(queries[0] if queries else entry.content)
     result.related = [
@@ -62,7 +62,9 @@ def check_candidate(
     return result
 
 
-def doubts_of(given: Any, result: ConflictsResult) -> list[Doubt]:
+def doubts_of(given: Any, result: ConflictsResult) -> list[UnclearPair]:
     """The pairs that are still unclear in the result for the candidate `given`."""
     unclear = [other for other in result.related if other.unclear]
-    return [Doubt(other.id, other.content, given["id"], given["content"]) for other in unclear]
+    return [
+        UnclearPair(other.id, other.content, given["id"], given["content"]) for other in unclear
+    ]

@@ -37,7 +37,7 @@ class CitationState(NamedTuple):
     @property
     def now_at(self) -> str | None:
         """Where the text is now, if it moved."""
-        return place(self.path, self.lines) if self.state == "moved" else None
+        return format_location(self.path, self.lines) if self.state == "moved" else None
 
 
 def parse_citation(citation: str | Citation) -> Citation:
@@ -68,10 +68,10 @@ def label(citation: str | Citation) -> str:
     parts = parse_citation(citation)
     if symbol := parts.get("symbol"):
         return f"{parts['path']}::{symbol}"
-    return place(parts["path"], parts.get("lines"))
+    return format_location(parts["path"], parts.get("lines"))
 
 
-def place(path: str, lines: str | None) -> str:
+def format_location(path: str, lines: str | None) -> str:
     return f"{path}:{lines}" if lines else path
 
 
@@ -82,10 +82,10 @@ def citation_states(snapshot: Snapshot, entry: Entry) -> list[CitationState]:
 
 def stale_reason(snapshot: Snapshot, entry: Entry) -> str | None:
     """Why the entry is stale, or None if none of its citations is changed or missing."""
-    return reasons_against(citation_states(snapshot, entry))
+    return join_stale_reasons(citation_states(snapshot, entry))
 
 
-def reasons_against(states: Iterable[CitationState]) -> str | None:
+def join_stale_reasons(states: Iterable[CitationState]) -> str | None:
     """The reasons of those that are stale, each once."""
     reasons = [found.reason or "" for found in states if found.is_stale]
     return "; ".join(dict.fromkeys(reasons)) or None

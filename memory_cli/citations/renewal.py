@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_cli.citations import checker_of, label, names_a_file
-from memory_cli.citations.past import anchored_anew
+from memory_cli.citations.passages import reanchor
 from memory_cli.results import Refused
 from memory_cli.store.entry import Citation
 from memory_cli.store.snapshot import Snapshot
@@ -37,7 +37,7 @@ def renew(snapshot: Snapshot, citations: Sequence[Citation | str], *, stale: boo
         )
         try:
             wanted = by_hand or (stale and (found.is_stale or found.state == "moved"))
-            renewal.citations.append(anchored_anew(snapshot, citation) if wanted else citation)
+            renewal.citations.append(reanchor(snapshot, citation) if wanted else citation)
         except Refused as refusal:
             cause = refusal.message.partition(". ")[0]
             named = cause if cause.startswith(found.path) else f"{label(citation)}: {cause}"

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate, doubts_of
 from memory_cli.commands import _input, _options
 from memory_cli.commands._judge import add_judge_arguments, judge_from, view_packet
-from memory_cli.conflicts.judging import Doubt, prompt_for
-from memory_cli.conflicts.sweep import SweepResult, survey, sweep
+from memory_cli.conflicts.judging import UnclearPair, prompt_for
+from memory_cli.conflicts.sweep import SweepResult, survey_conflicts, sweep
 from memory_cli.judge import Packet
 from memory_cli.results import UsageError, plural
 
@@ -38,7 +38,7 @@ def run(args: Namespace) -> Result:
     workspace = _options.workspace(args)
     judge = None if args.packet else judge_from(args, workspace)
     if args.all:
-        if args.packet and (doubts := _options.read(args, survey).doubts):
+        if args.packet and (doubts := _options.read(args, survey_conflicts).doubts):
             return _packet(doubts, "--all")
         return _options.read(args, lambda snapshot: sweep(snapshot, judge))
     given = _input.read_json(args.file)
@@ -48,7 +48,7 @@ def run(args: Namespace) -> Result:
     return result
 
 
-def _packet(doubts: list[Doubt], what: str) -> Packet:
+def _packet(doubts: list[UnclearPair], what: str) -> Packet:
     return Packet(prompt_for(doubts), f"memory-cli check-conflicts {what} --answer FILE")
 
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from memory_cli.commands import _options
 from memory_cli.commands._output import Raw
+from memory_cli.report.data import gather_report_data
 from memory_cli.report.output import DEFAULT_FILE, ReportResult, check_destination, save
 from memory_cli.report.page import render
-from memory_cli.report.survey import survey
 from memory_cli.results import UsageError, plural
 
 if TYPE_CHECKING:
@@ -46,7 +46,9 @@ def run(args: Namespace) -> ReportResult | Raw:
         raise UsageError("--open needs a file, so it does not go with `--out -`.")
     if not prints:
         check_destination(out)
-    found = _options.read(args, lambda snapshot: survey(snapshot, run_tests=not args.no_tests))
+    found = _options.read(
+        args, lambda snapshot: gather_report_data(snapshot, run_tests=not args.no_tests)
+    )
     return Raw(render(found)) if prints else save(found, out, show=args.open)
 
 

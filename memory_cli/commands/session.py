@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from memory_cli.commands import _options
 from memory_cli.commands._actions import add_actions
 from memory_cli.context.sessions import lifecycle, log
-from memory_cli.context.sessions.lifecycle import Ended, Resumed, Started
+from memory_cli.context.sessions.lifecycle import EndResult, ResumeResult, StartResult
 from memory_cli.context.sessions.log import (
     LISTED,
     MOST_LISTED,
@@ -28,7 +28,7 @@ from memory_cli.store import fields
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
 
-Result = Started | Ended | Resumed | Sessions | Conclusions | SessionTrace
+Result = StartResult | EndResult | ResumeResult | Sessions | Conclusions | SessionTrace
 EXAMPLE = 'memory-cli session end --summary "Uploads now retry." --next "Add the metric."'
 _ACTIONS = {
     "start": ("note that a piece of work begins", '--task "Fix the flaky upload" --knowledge 30'),
@@ -94,13 +94,13 @@ def run(args: Namespace) -> Result:
 
 def view(result: Result, screen: Screen) -> None:
     match result:
-        case Started():
+        case StartResult():
             screen.line("Started session ", (result.session, "bold"), ".")
-        case Ended():
+        case EndResult():
             screen.written(result, "Handed over in ", (result.path, "bold"))
             if result.learning_index is not None:
                 screen.line(f"Learning index: {result.learning_index:+g}")
-        case Resumed():
+        case ResumeResult():
             _view_resumed(result, screen)
         case Sessions():
             _view_sessions(result, screen)
@@ -113,7 +113,7 @@ def view(result: Result, screen: Screen) -> None:
         screen.line((f"{omitted:,} earlier left out.", "dim"))
 
 
-def _view_resumed(result: Resumed, screen: Screen) -> None:
+def _view_resumed(result: ResumeResult, screen: Screen) -> None:
     if result.id is None:
         place = f" on {result.branch}" if result.branch else ""
         screen.line(f"There is no handover{place}. `memory-cli session end` writes one.")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from memory_cli.commands import _judge, _options
 from memory_cli.judge import Packet
 from memory_cli.results import UsageError
-from memory_cli.upkeep.verify.settlement import Checked
+from memory_cli.upkeep.verify.outcomes import EntryCheck
 from memory_cli.upkeep.verify.verify import VerifyResult, packet, verify
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def view(result: VerifyResult | Packet, screen: Screen) -> None:
         screen.written(result, f"Checked {len(result.results):,}.")
 
 
-def view_check(checked: Checked, screen: Screen) -> None:
+def view_check(checked: EntryCheck, screen: Screen) -> None:
     colour = _COLOURS.get(checked.outcome.removeprefix("would_"), "yellow")
     screen.line((checked.id, "bold"), ": ", (checked.outcome, colour))
     if checked.reason:

@@ -38,18 +38,18 @@ class Swap(NamedTuple):
         return {self.old[0].role, self.new[0].role}
 
     def __str__(self) -> str:
-        return f"{quoted(self.old)} against {quoted(self.new)}"
+        return f"{quote_words(self.old)} against {quote_words(self.new)}"
 
 
 def _families(words: list[Token]) -> set[str]:
     return {word.family for word in words if word.family}
 
 
-def quoted(words: list[Token]) -> str:
+def quote_words(words: list[Token]) -> str:
     return '"' + " ".join(word.text for word in words) + '"'
 
 
-def weighty(words: list[Token]) -> list[Token]:
+def content_words(words: list[Token]) -> list[Token]:
     return [word for word in words if not word.is_light]
 
 
@@ -78,7 +78,7 @@ class AlignedStatement:
         ]
         self.only = [word for word in self.claim if word not in self.shared]
         # The weighty words that are neither shared nor swapped. `Alignment` takes the swapped out.
-        self.extra = weighty(self.only)
+        self.extra = content_words(self.only)
 
     @property
     def negation(self) -> str:
@@ -89,7 +89,7 @@ class AlignedStatement:
     @property
     def claim_is_shared(self) -> bool:
         said = [word for word in self.claim if word.role != "subject"]
-        return not said or any(word in self.shared for word in weighty(said) or said)
+        return not said or any(word in self.shared for word in content_words(said) or said)
 
     def runs(self) -> list[list[Token]]:
         """The words that the other lacks, with neighbours in a phrase together."""
@@ -115,7 +115,7 @@ class Alignment:
     def __init__(self, old: Clause, new: Clause) -> None:
         self.old, self.new = AlignedStatement(old, new), AlignedStatement(new, old)
         self.sides = (self.old, self.new)
-        self.shared = len(keys(weighty(self.old.shared)))
+        self.shared = len(keys(content_words(self.old.shared)))
         self.verbs = keys(self.old.verb + self.new.verb)
         self.same_verb = keys(self.old.verb) == keys(self.new.verb)
         # Whether the subject is the value: who owns a thing, or holds a role.
@@ -200,14 +200,14 @@ class Alignment:
             return True
         if (old.role, old.preposition) != (new.role, new.preposition):
             return False
-        if weighty(swap.old) and weighty(swap.new):
+        if content_words(swap.old) and content_words(swap.new):
             return old.role != "rest" or self.same_verb
         # A light word counts where it is all that there is: "the user" against "Ahmed".
         alone = all(
             len(side.statement.having(old.role)) == len(run)
             for side, run in zip(self.sides, swap, strict=True)
         )
-        return alone and self.same_verb and bool(weighty(swap.words))
+        return alone and self.same_verb and bool(content_words(swap.words))
 
 
 def _unprefixed(word: Token) -> set[str]:

@@ -50,7 +50,7 @@ class Findings:
     related: list[Related] = field(default_factory=list)
 
 
-class Compared(NamedTuple):
+class ComparedMemory(NamedTuple):
     other: Entry
     verdict: PairVerdict
     is_near: bool
@@ -98,7 +98,7 @@ def compare_with_nearest(
     phrases: Sequence[str] = (),
     *,
     by_meaning: bool = False,
-) -> Iterator[Compared]:
+) -> Iterator[ComparedMemory]:
     comparer = Comparer.of(snapshot)
     others: dict[str, Entry] = {}
     near = set()
@@ -110,7 +110,7 @@ def compare_with_nearest(
     for other in others.values():
         verdict = comparer.verdict(other, entry, queries, phrases)
         is_near = other.id in near or (verdict.kind == "unclear" and other.id == next(iter(others)))
-        yield Compared(other, verdict, is_near and not is_turn(entry))
+        yield ComparedMemory(other, verdict, is_near and not is_turn(entry))
 
 
 def _neighbours(

@@ -31,15 +31,15 @@ Reply with JSON only, with the ids as given:
 """
 
 
-class Doubt(NamedTuple):
+class UnclearPair(NamedTuple):
     old_id: str
     old: str
     new_id: str
     new: str
 
 
-class Settled(NamedTuple):
-    verdicts: dict[Doubt, PairVerdict]
+class JudgedPairs(NamedTuple):
+    verdicts: dict[UnclearPair, PairVerdict]
     warnings: list[Notice]
 
     def conflicts(self, query: str | None = None) -> list[Conflict]:
@@ -51,7 +51,7 @@ class Settled(NamedTuple):
         ]
 
 
-def prompt_for(doubts: Sequence[Doubt]) -> str:
+def prompt_for(doubts: Sequence[UnclearPair]) -> str:
     pairs = [
         doubt._replace(old=doubt.old[:_CONTENT_CHARS], new=doubt.new[:_CONTENT_CHARS])._asdict()
         for doubt in doubts[:_PAIRS_PER_CALL]
@@ -59,19 +59,21 @@ def prompt_for(doubts: Sequence[Doubt]) -> str:
     return _TASK + json.dumps(pairs, indent=1, ensure_ascii=False)
 
 
-def settle(snapshot: Snapshot, doubts: Sequence[Doubt], judge: Judge | None) -> Settled:
+def judge_pairs(
+    snapshot: Snapshot, doubts: Sequence[UnclearPair], judge: Judge | None
+) -> JudgedPairs:
     """A judge that fails settles nothing, and that is a warning."""
     if judge is None or not doubts:
-        return Settled({}, [])
+        return JudgedPairs({}, [])
     try:
         reply = judge.ask(snapshot, prompt_for(doubts))
-        return Settled(_read_reply(reply, doubts[:_PAIRS_PER_CALL]), [])
+        return JudgedPairs(_read_reply(reply, doubts[:_PAIRS_PER_CALL]), [])
     except Refused as refusal:
         message = f"{refusal.message} The unclear pairs stay unsettled."
-        return Settled({}, [Notice(refusal.code, "", message)])
+        return JudgedPairs({}, [Notice(refusal.code, "", message)])
 
 
-def _read_reply(reply: Any, doubts: Sequence[Doubt]) -> dict[Doubt, PairVerdict]:
+def _read_reply(reply: Any, doubts: Sequence[UnclearPair]) -> dict[UnclearPair, PairVerdict]:
     items = reply.get("verdicts", [reply]) if isinstance(reply, dict) else reply
     verdicts = {}
     for item in items if isinstance(items, list) else ():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memory_cli.conflicts import lexicon, subjects
-from memory_cli.conflicts.alignment import AlignedStatement, Alignment, keys, weighty
+from memory_cli.conflicts.alignment import AlignedStatement, Alignment, content_words, keys
 from memory_cli.conflicts.words import Token, read_words
 
 # The cosine of two texts' sentence vectors.
@@ -54,19 +54,21 @@ def is_reworded(pair: Alignment, evidence: RewordingSigns) -> bool:
     if differ_on_purpose(pair, similarity):
         return False
     is_answered = _answers_the_test(pair, evidence)
-    old, new = (keys(weighty(side.statement.terms)) for side in pair.sides)
+    old, new = (keys(content_words(side.statement.terms)) for side in pair.sides)
     is_vouched_for = is_answered or (similarity and _cosine(pair, similarity) >= CLOSE)
     if old - new and new - old and len(old ^ new) > _OWN_WORDS + 2 * bool(is_vouched_for):
         return False
     column = bool(similarity)
-    odds = sum(WEIGHTS[name][column] * sign for name, sign in signs(pair, similarity).items())
+    odds = sum(
+        WEIGHTS[name][column] * sign for name, sign in rewording_features(pair, similarity).items()
+    )
     return odds + _ANSWERS_THE_TEST * is_answered > _ENOUGH[column]
 
 
 def differ_on_purpose(pair: Alignment, similarity: Similarity | None) -> bool:
     """What no likeness outweighs. Vectors barely notice one changed value or negation."""
     old, new = (side.statement for side in pair.sides)
-    own = [weighty(side.only) for side in pair.sides]
+    own = [content_words(side.only) for side in pair.sides]
     lists = [(old.label, new.label), (old.having("denied"), new.having("denied"))]
     if (
         pair.differ_in_polarity
@@ -90,8 +92,8 @@ def differ_on_purpose(pair: Alignment, similarity: Similarity | None) -> bool:
     return all(own) and _own_cosine(pair, similarity) < _AKIN
 
 
-def signs(pair: Alignment, similarity: Similarity | None) -> dict[str, float]:
-    old, new = (weighty(side.only) for side in pair.sides)
+def rewording_features(pair: Alignment, similarity: Similarity | None) -> dict[str, float]:
+    old, new = (content_words(side.only) for side in pair.sides)
     orders = [list(dict.fromkeys(word.key for word in side.shared)) for side in pair.sides]
     found = {
         "bias": 1.0,
@@ -107,7 +109,7 @@ def signs(pair: Alignment, similarity: Similarity | None) -> dict[str, float]:
         "other order": orders[0] != orders[1],
         "same subject": keys(pair.old.subject) == keys(pair.new.subject),
         "same verb, own words": pair.same_verb and bool(old and new),
-        "other subject": bool(subjects.other_subject(pair)),
+        "other subject": bool(subjects.subject_difference(pair)),
     }
     if similarity:
         found["cosine"] = _cosine(pair, similarity)
@@ -119,7 +121,7 @@ def _answers_the_test(pair: Alignment, evidence: RewordingSigns) -> bool:
     """Whether the old one has the phrases of the new one's test, and fits a query as well."""
     old, new = (keys(side.statement.terms) for side in pair.sides)
     answer = keys([word for phrase in evidence.phrases for word in read_words(phrase)]) - {""}
-    questions = (keys(weighty(read_words(query))) - answer for query in evidence.queries)
+    questions = (keys(content_words(read_words(query))) - answer for query in evidence.queries)
     return (
         bool(answer)
         and answer <= old

@@ -7,10 +7,10 @@ subject makes another fact, and so, most often, do two differences.
 from typing import NamedTuple
 
 from memory_cli.conflicts import values
-from memory_cli.conflicts.alignment import Alignment, Swap, keys, quoted, weighty
+from memory_cli.conflicts.alignment import Alignment, Swap, content_words, keys, quote_words
 from memory_cli.conflicts.rewording import CLOSE, RewordingSigns, Similarity, is_reworded
 from memory_cli.conflicts.statement import Clause
-from memory_cli.conflicts.subjects import is_renamed, other_subject
+from memory_cli.conflicts.subjects import is_renamed, subject_difference
 
 CONFLICT_KINDS = ("contradiction", "duplicate", "overlap")
 _VERY_CLOSE = 0.85
@@ -36,7 +36,7 @@ def compare_statements(old: Clause, new: Clause, evidence: RewordingSigns) -> Pa
 
 
 def _difference(pair: Alignment, similarity: Similarity | None) -> PairVerdict:
-    if difference := other_subject(pair):
+    if difference := subject_difference(pair):
         # With no verb to go by, as in another language, a plain word may as well be the value.
         is_parsed = pair.old.statement.predicate or pair.new.statement.predicate
         if not is_parsed and not any(swap.family for swap in pair.swaps):
@@ -49,18 +49,20 @@ def _difference(pair: Alignment, similarity: Similarity | None) -> PairVerdict:
     if pair.differ_in_polarity:
         return _negated(pair, similarity)
     own = pair.old.only + pair.new.only
-    return PairVerdict("unclear", f"both say {quoted(pair.old.shared)}, but not {quoted(own)}")
+    return PairVerdict(
+        "unclear", f"both say {quote_words(pair.old.shared)}, but not {quote_words(own)}"
+    )
 
 
 def _denial(pair: Alignment) -> str:
     """One rules out ("spaces, not tabs") what the other states."""
     for side, other in (pair.sides, pair.sides[::-1]):
-        denied = weighty(side.statement.having("denied"))
+        denied = content_words(side.statement.having("denied"))
         stated = [word for word in other.only if word.key in keys(denied)]
-        unexplained = [word for word in weighty(other.only) if word not in stated]
+        unexplained = [word for word in content_words(other.only) if word not in stated]
         room = min(2, pair.shared - (not any(word.family for word in stated)))
         if stated and not other.negation and len(unexplained) <= room and len(side.extra) < 3:
-            return f"one states {quoted(stated)} and the other rules it out"
+            return f"one states {quote_words(stated)} and the other rules it out"
     return ""
 
 
@@ -97,14 +99,16 @@ def _negated(pair: Alignment, similarity: Similarity | None) -> PairVerdict:
 
 
 def _repeated(pair: Alignment) -> PairVerdict:
-    old, new = (weighty(side.only) for side in pair.sides)
-    both = f"both say {quoted(pair.old.shared)}"
+    old, new = (content_words(side.only) for side in pair.sides)
+    both = f"both say {quote_words(pair.old.shared)}"
     if old and new:
-        return PairVerdict("duplicate", f"{both}, and {quoted(new)} is taken for {quoted(old)}")
+        return PairVerdict(
+            "duplicate", f"{both}, and {quote_words(new)} is taken for {quote_words(old)}"
+        )
     added = old + new
     if len(added) > 1 or any(word.family or word.role == "condition" for word in added):
         which = "new" if new else "old"
-        return PairVerdict("overlap", f"{both}, and the {which} one adds {quoted(added)}")
+        return PairVerdict("overlap", f"{both}, and the {which} one adds {quote_words(added)}")
     return PairVerdict("duplicate", both)
 
 

@@ -1,10 +1,17 @@
 """Whether two statements speak of the same thing. Most false alarms start here."""
 
 from memory_cli.conflicts import lexicon
-from memory_cli.conflicts.alignment import AlignedStatement, Alignment, Swap, keys, quoted, weighty
+from memory_cli.conflicts.alignment import (
+    AlignedStatement,
+    Alignment,
+    Swap,
+    content_words,
+    keys,
+    quote_words,
+)
 
 
-def other_subject(pair: Alignment) -> str:
+def subject_difference(pair: Alignment) -> str:
     """What shows that the subjects differ, or nothing."""
     labels = Swap(pair.old.statement.label, pair.new.statement.label)
     if all(labels) and keys(labels.old) != keys(labels.new):
@@ -14,7 +21,7 @@ def other_subject(pair: Alignment) -> str:
             return str(swap)
     relatives = [word for side in pair.sides for word in side.extra if word.family == "relative"]
     if relatives:
-        return f"only one speaks of {quoted(relatives)}"
+        return f"only one speaks of {quote_words(relatives)}"
     if narrowing := _narrowing(pair):
         return f"only one speaks of {narrowing}"
     if trade_places(pair) or not _subject_is_shared(pair):
@@ -54,7 +61,7 @@ def _narrowing(pair: Alignment) -> str:
     """ "Hotfix deploys go out on Fridays" is an exception to "Deploys go out on Tuesdays"."""
     added = [word for word in pair.new.extra if word.role == "subject"]
     is_narrower = added and pair.same_verb and pair.old.subject and not pair.old.extra
-    return quoted(added) if is_narrower else ""
+    return quote_words(added) if is_narrower else ""
 
 
 def trade_places(pair: Alignment) -> bool:
@@ -76,7 +83,7 @@ def _subject_is_shared(pair: Alignment) -> bool:
 
 
 def _mostly_shared(side: AlignedStatement) -> bool:
-    subject = weighty(side.subject) or side.subject
+    subject = content_words(side.subject) or side.subject
     if all(word.family for word in subject) and not set(subject) & set(side.extra):
         return True  # a value that stands first: "Tuesday is the day for releases"
     return 2 * sum(word in side.shared for word in subject) >= len(subject)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from memory_cli.conflicts.find import Conflict, compare_with_nearest
-from memory_cli.conflicts.judging import Doubt, settle
+from memory_cli.conflicts.judging import UnclearPair, judge_pairs
 from memory_cli.conflicts.pairs import Comparer, is_turn
 from memory_cli.conflicts.rules import CONFLICT_KINDS
 from memory_cli.index.corpus import Corpus
@@ -35,12 +35,12 @@ class ConflictSurvey(NamedTuple):
     # How many memories.
     checked: int
     conflicts: list[Conflict]
-    doubts: list[Doubt]
+    doubts: list[UnclearPair]
 
 
 def sweep(snapshot: Snapshot, judge: Judge | None = None) -> SweepResult:
-    checked, conflicts, doubts = survey(snapshot)
-    settled = settle(snapshot, doubts, judge)
+    checked, conflicts, doubts = survey_conflicts(snapshot)
+    settled = judge_pairs(snapshot, doubts, judge)
     conflicts += settled.conflicts()
     conflicts.sort(key=lambda c: (CONFLICT_KINDS.index(c.kind), c.id, c.matching_ids))
     warnings = [*Corpus.of(snapshot).warnings(), *semantic.warnings(snapshot), *settled.warnings]
@@ -48,7 +48,7 @@ def sweep(snapshot: Snapshot, judge: Judge | None = None) -> SweepResult:
     return SweepResult(True, checked, *cut(conflicts, _SHOWN), unclear, warnings)
 
 
-def survey(snapshot: Snapshot) -> ConflictSurvey:
+def survey_conflicts(snapshot: Snapshot) -> ConflictSurvey:
     """Each pair in conflict or in doubt, once."""
     memories = [entry for entry in Corpus.of(snapshot).live() if not entry.is_page]
     comparer = Comparer.of(snapshot)
@@ -67,6 +67,6 @@ def survey(snapshot: Snapshot) -> ConflictSurvey:
                     Conflict(entry.content, [other.id], *verdict, other.content, entry.id)
                 )
             else:
-                doubts.append(Doubt(other.id, other.content, entry.id, entry.content))
+                doubts.append(UnclearPair(other.id, other.content, entry.id, entry.content))
         snapshot.workspace.progress("Comparing", done, len(memories))
     return ConflictSurvey(len(memories), conflicts, doubts)

@@ -1,7 +1,7 @@
 """Whether the words that two statements swap are two answers to one question."""
 
 from memory_cli.conflicts import lexicon, quantities
-from memory_cli.conflicts.alignment import AlignedStatement, Alignment, Swap, keys, weighty
+from memory_cli.conflicts.alignment import AlignedStatement, Alignment, Swap, content_words, keys
 from memory_cli.conflicts.words import Token
 
 TIMES = frozenset({"weekday", "daypart", "clock", "period", "month", "date", "season"})
@@ -64,7 +64,7 @@ def are_rivals(pair: Alignment, swap: Swap) -> bool:
         # "3 projects" is no rival of "5 seats", nor of "Python 3".
         counted = [[w for w in run if not _is_measure(w)] for run in swap]
         if not pair.is_parallel:
-            counted = list(map(weighty, counted))
+            counted = list(map(content_words, counted))
         labelled = [side.beside(run, -1) for side, run in zip(pair.sides, swap, strict=True)]
         if swap.family == "number" and "subject" in swap.roles and any(labelled):
             return False  # "worker 3" tells which, not how many
@@ -81,15 +81,15 @@ def are_rivals(pair: Alignment, swap: Swap) -> bool:
     is_singled_out = bool(keys(pair.old.subject) & keys(pair.new.subject) & lexicon.SINGLING)
     is_loose = bool(pair.verbs) and pair.verbs <= lexicon.CHOOSING
     if swap.family == "name":
-        if not weighty(pair.old.verb + pair.new.verb) and not pair.shared:
+        if not content_words(pair.old.verb + pair.new.verb) and not pair.shared:
             return swap.old[0].preposition == swap.new[0].preposition != ""
-        has_purpose = any(word.role != "subject" for word in weighty(pair.old.shared))
+        has_purpose = any(word.role != "subject" for word in content_words(pair.old.shared))
         return has_purpose or is_singled_out or not is_loose or bool(swap.old[0].preposition)
     # What rivals "short" is known, and "direct" is not it.
     has_a_known_rival = any(len(run) == 1 and run[0].family.startswith("opposite") for run in swap)
     if pair.old.extra or pair.new.extra or (has_a_known_rival and pair.share_a_head(swap)):
         return False
-    if is_loose or not weighty(pair.old.verb):
+    if is_loose or not content_words(pair.old.verb):
         return is_singled_out or (pair.share_a_head(swap) and pair.verbs != {"run"})
     # Most verbs take many objects ("posts a summary", "posts a reminder"), but one way or place.
     return pair.same_verb and bool(swap.old[0].preposition)

@@ -40,7 +40,7 @@ class Block(NamedTuple):
     omitted: int
 
 
-def line(label: str, marks: Sequence[str], content: str) -> str:
+def format_item(label: str, marks: Sequence[str], content: str) -> str:
     """A list item. Stored text never starts a line, so it cannot pass for a heading or an item."""
     head = " ".join(f"[{label}] {'(' + '; '.join(marks) + ')' if marks else ''}".split())
     return "- " + "\n  ".join(_inert(f"{head} {content.strip()}").splitlines()) + "\n"
@@ -58,7 +58,7 @@ def _inert(text: str) -> str:
     return re.sub(_BRACKETS, defused, re.sub(_UNSEEN, "", text))
 
 
-def fit(
+def fit_to_budget(
     standing: list[BlockItem], ranked: list[BlockItem], budget: int, max_chars: int | None
 ) -> Block:
     """The rules and the profile, then `ranked` from the top while `budget` lasts.
@@ -100,7 +100,9 @@ def _pointer(item: BlockItem) -> BlockItem:
     flags, marks = (["--user"], ["personal"]) if item.personal else ([], [])
     command = shlex.join(["memory-cli", "show", *flags, item.id])
     start = " ".join(item.content.split())[:_POINTER_CHARS].rsplit(" ", 1)[0]
-    text = line(item.id, marks, f"Too long for this block; `{command}` has it all. {start} …")
+    text = format_item(
+        item.id, marks, f"Too long for this block; `{command}` has it all. {start} …"
+    )
     return item._replace(text=text, is_pointer=True)
 
 

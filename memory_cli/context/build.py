@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
-from memory_cli.context import block as frame
 from memory_cli.context import sessions
+from memory_cli.context.block import RULES, fit_to_budget, pointer_key
 from memory_cli.context.offer import Offer, Request
-from memory_cli.context.sessions.state import Told
+from memory_cli.context.sessions.state import SentItems
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.search.recall import personal_store
 from memory_cli.store import usage
@@ -46,11 +46,16 @@ def context(
     if budget is not None and budget < 0:
         raise UsageError("The budget must be a number of tokens, 0 or more.")
     request = Request(prompt, budget, path, tags)
-    return build(workspace, request, Told(workspace, session), session, record=record)
+    return build(workspace, request, SentItems(workspace, session), session, record=record)
 
 
 def build(
-    workspace: Workspace, request: Request, told: Told, session: str | None, *, record: bool = True
+    workspace: Workspace,
+    request: Request,
+    told: SentItems,
+    session: str | None,
+    *,
+    record: bool = True,
 ) -> ContextResult:
     offers = [read(workspace, lambda snapshot: Offer(snapshot, request))]
     budget, warnings = offers[0].budget, offers[0].warnings
@@ -64,8 +69,8 @@ def build(
     standing = [item for offer in offers for item in offer.standing if item.key not in told.keys]
     # Scores of two stores do not compare, so the stores take turns.
     offered = list(filter(None, chain(*zip_longest(*(offer.ranked for offer in offers)))))
-    ranked = [i for i in offered if told.keys.isdisjoint((i.key, frame.pointer_key(i.key, budget)))]
-    block = frame.fit(standing, ranked, budget, request.max_chars)
+    ranked = [i for i in offered if told.keys.isdisjoint((i.key, pointer_key(i.key, budget)))]
+    block = fit_to_budget(standing, ranked, budget, request.max_chars)
     entries = [item for item in block.items if item.id and not item.is_pointer]
     result = ContextResult(
         block.text,
@@ -75,11 +80,11 @@ def build(
         personal=[item.id for item in entries if item.personal],
         warnings=warnings,
     )
-    if all(item.heading == frame.RULES for item in entries):
+    if all(item.heading == RULES for item in entries):
         unfound = offers[0].decision.reason if offers[0].decision else "no_match"
         result.reason = "over_budget" if ranked else "already_given" if offered else unfound
     if record:
-        told.add(frame.pointer_key(i.key, budget) if i.is_pointer else i.key for i in block.items)
+        told.add(pointer_key(i.key, budget) if i.is_pointer else i.key for i in block.items)
         _log(offers, request, result, session or sessions.current(workspace))
     return result
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memory_cli.context import block as frame
-from memory_cli.context.block import BlockItem
+from memory_cli.context.block import HANDOVER, MEMORIES, PROFILE, RULES, BlockItem, format_item
 from memory_cli.context.gate.decision import GateDecision, decide
 from memory_cli.context.profile.lines import facts_in, profile_text
 from memory_cli.context.sessions.state import digest
@@ -57,7 +56,7 @@ class Offer:
         rules = [rule for rule in corpus.rules() if self._holds_here(rule)]
         if request.path_only:
             rules = [rule for rule in rules if is_about(rule, request.path or ".")]
-        self.standing = [self._item(frame.RULES, rule) for rule in rules]
+        self.standing = [self._item(RULES, rule) for rule in rules]
         self.standing += [] if request.path_only else self._profile()
         self.ranked = self._ranked()
 
@@ -72,8 +71,8 @@ class Offer:
             from memory_cli.context.overview import overview
 
             handover, entries = overview(self._snapshot, self._wanted)
-            first = [self._item(frame.HANDOVER, handover)] if handover else []
-            return first + [self._item(frame.MEMORIES, entry) for entry in entries]
+            first = [self._item(HANDOVER, handover)] if handover else []
+            return first + [self._item(MEMORIES, entry) for entry in entries]
         found = []
         if prompt is not None:
             self.decision = decide(self._snapshot, prompt, self._wanted, most)
@@ -84,7 +83,7 @@ class Offer:
         sections: dict[Entry, int] = {}
         for entry, section in found:
             sections.setdefault(entry, section)
-        return [self._item(frame.MEMORIES, *each) for each in sections.items()]
+        return [self._item(MEMORIES, *each) for each in sections.items()]
 
     def _known_about(self, path: str) -> list[tuple[Entry, int]]:
         """What cites the path, then what applies to it, then the facts that name it."""
@@ -133,12 +132,12 @@ class Offer:
                 )
                 continue
             for fact in facts:
-                text = frame.line(of, self._own_marks, fact)
-                items.append(BlockItem(frame.PROFILE, "", text, digest(text), self.personal))
+                text = format_item(of, self._own_marks, fact)
+                items.append(BlockItem(PROFILE, "", text, digest(text), self.personal))
         return items
 
     def _item(self, heading: str, entry: Entry, section: int = 0) -> BlockItem:
-        part = entry.sections[section] if entry.sections and heading != frame.RULES else None
+        part = entry.sections[section] if entry.sections and heading != RULES else None
         content, place = self._passage(entry, section) if part else (entry.content, "")
         stale = staleness(self._snapshot, entry)
         marks = {
@@ -152,7 +151,7 @@ class Offer:
             "superseded by ": ", ".join(self._successors(entry)),
         }
         shown = [label + mark for label, mark in marks.items() if mark]
-        text = frame.line(entry.id, self._own_marks + shown, content)
+        text = format_item(entry.id, self._own_marks + shown, content)
         # What has gone stale since it was given is news.
         key = digest(str(self.personal), entry.id, content, stale or "")
         return BlockItem(heading, entry.id, text, key, self.personal, content)

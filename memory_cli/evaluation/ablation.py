@@ -6,8 +6,8 @@ from statistics import fmean
 
 from memory_cli.evaluation import metrics
 from memory_cli.evaluation.evaluate import DIGITS, rankings, warnings_for
-from memory_cli.evaluation.queries import Labelled
-from memory_cli.evaluation.significance import paired
+from memory_cli.evaluation.queries import LabelledQuery
+from memory_cli.evaluation.significance import paired_sign_test
 from memory_cli.results import Notice, Refused
 from memory_cli.search.lanes import LANES
 from memory_cli.search.ranking import Ranker
@@ -37,21 +37,21 @@ class Ablation:
     warnings: list[Notice] = field(default_factory=list)
 
 
-def ablate(snapshot: Snapshot, labelled: Sequence[Labelled], depth: int) -> Ablation:
+def ablate(snapshot: Snapshot, labelled: Sequence[LabelledQuery], depth: int) -> Ablation:
     whole = recalls(snapshot, labelled, depth)
     lanes = lanes_off(whole, recalls_by_lane(snapshot, labelled, depth))
     mean = round(fmean(whole), DIGITS)
     return Ablation(len(labelled), depth, mean, lanes, warnings_for(snapshot, labelled))
 
 
-def recalls(snapshot: Snapshot, labelled: Sequence[Labelled], depth: int) -> list[float]:
+def recalls(snapshot: Snapshot, labelled: Sequence[LabelledQuery], depth: int) -> list[float]:
     ranked = rankings(snapshot, [each.query for each in labelled], depth)
     pairs = zip(ranked, labelled, strict=True)
     return [metrics.recall(ids, each.relevant, depth) for ids, each in pairs]
 
 
 def recalls_by_lane(
-    snapshot: Snapshot, labelled: Sequence[Labelled], depth: int
+    snapshot: Snapshot, labelled: Sequence[LabelledQuery], depth: int
 ) -> dict[str, list[float]]:
     """For each lane that is on, each query's recall without it."""
     if snapshot.config.dialect.substring_search:
@@ -75,7 +75,7 @@ def lanes_off(whole: Sequence[float], without: Mapping[str, Sequence[float]]) ->
             lane,
             recall=round(fmean(scores), DIGITS),
             change=round(fmean(scores) - fmean(whole), DIGITS),
-            **vars(paired(whole, scores)),
+            **vars(paired_sign_test(whole, scores)),
         )
         for lane, scores in without.items()
     ]

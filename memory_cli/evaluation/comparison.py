@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from memory_cli.evaluation import logged as log
-from memory_cli.evaluation import metrics
+from memory_cli.evaluation import metrics, query_log
 from memory_cli.evaluation.evaluate import DIGITS, Ranking, rankings, warnings_for
-from memory_cli.evaluation.queries import Labelled
-from memory_cli.evaluation.renames import renames, translated
-from memory_cli.evaluation.sides import Side, merged
-from memory_cli.evaluation.significance import paired
+from memory_cli.evaluation.queries import LabelledQuery
+from memory_cli.evaluation.renames import detect_renames, translate_ids
+from memory_cli.evaluation.sides import Side, merge_warnings
+from memory_cli.evaluation.significance import paired_sign_test
 from memory_cli.results import Notice, cut
 
 MOVED_SHOWN = 20
@@ -19,7 +18,7 @@ _THE_LOG = "the log"
 
 
 @dataclass
-class Standing:
+class SideScores:
     """Means over the queries that have something to find. None if no query has."""
 
     name: str
@@ -49,8 +48,8 @@ class Comparison:
     k: int
     # What decides each query: "ndcg" or "recall".
     metric: str
-    a: Standing
-    b: Standing
+    a: SideScores
+    b: SideScores
     wins: int
     losses: int
     ties: int
@@ -70,10 +69,10 @@ class _Answers(NamedTuple):
 
 
 def compare(
-    a: Side, b: Side, labelled: Sequence[Labelled], depth: int, shown: int | None = MOVED_SHOWN
+    a: Side, b: Side, labelled: Sequence[LabelledQuery], depth: int, shown: int | None = MOVED_SHOWN
 ) -> Comparison:
     """By nDCG, which sees a relevant entry move within the depth as well as in or out of it."""
-    queries, names = [each.query for each in labelled], renames(a, b)
+    queries, names = [each.query for each in labelled], detect_renames(a, b)
 
     def answers(side: Side, own_names: Mapping[str, str]) -> _Answers:
         wanted = _in_names(labelled, own_names)
@@ -90,44 +89,44 @@ def compare(
 def compare_logged(
     a: Side | None,
     b: Side,
-    logged: log.Log,
+    logged: query_log.QueryLog,
     depth: int,
     shown: int | None = MOVED_SHOWN,
 ) -> Comparison:
     """By how much of what was picked then is picked again. With no `a`, that side is the log."""
-    rules = {id_ for side in (a, b) if side for id_ in side.read(log.rule_ids)}
-    asked = [log.without(each, rules) for each in logged.asked]
+    rules = {id_ for side in (a, b) if side for id_ in side.read(query_log.rule_ids)}
+    asked = [query_log.without_rules(each, rules) for each in logged.asked]
 
     def answers(side: Side) -> _Answers:
         return side.read(
             lambda snapshot: _Answers(
-                side.name, log.replay(snapshot, asked, depth), warnings_for(snapshot)
+                side.name, query_log.replay(snapshot, asked, depth), warnings_for(snapshot)
             )
         )
 
     first = answers(a) if a else _Answers(_THE_LOG, [each.picked for each in asked], [])
-    labelled = [Labelled(each.query, each.relevant) for each in asked]
-    names = renames(a, b) if a else {}
+    labelled = [LabelledQuery(each.query, each.relevant) for each in asked]
+    names = detect_renames(a, b) if a else {}
     result = _compared(first, answers(b), labelled, names, "recall", depth, shown)
     result.warnings += logged.warnings
     return result
 
 
-def _in_names(labelled: Sequence[Labelled], names: Mapping[str, str]) -> list[Labelled]:
-    return [Labelled(query, translated(relevant, names)) for query, relevant in labelled]
+def _in_names(labelled: Sequence[LabelledQuery], names: Mapping[str, str]) -> list[LabelledQuery]:
+    return [LabelledQuery(query, translate_ids(relevant, names)) for query, relevant in labelled]
 
 
 def _compared(
     a: _Answers,
     b: _Answers,
-    labelled: Sequence[Labelled],
+    labelled: Sequence[LabelledQuery],
     names: Mapping[str, str],
     metric: str,
     depth: int,
     shown: int | None,
 ) -> Comparison:
     """`names` gives B's id for each entry that A has under another."""
-    a = a._replace(ranked=[translated(ids, names) for ids in a.ranked])
+    a = a._replace(ranked=[translate_ids(ids, names) for ids in a.ranked])
     labelled = _in_names(labelled, names)
     rows = [_row(*row, metric, depth) for row in zip(labelled, a.ranked, b.ranked, strict=True)]
     moved = [
@@ -144,15 +143,15 @@ def _compared(
         metric=metric,
         a=_standing(a, labelled, depth),
         b=_standing(b, labelled, depth),
-        **vars(paired((row.score_a for row in rows), (row.score_b for row in rows))),
+        **vars(paired_sign_test((row.score_a for row in rows), (row.score_b for row in rows))),
         moved=kept,
         omitted=omitted,
         renamed=len(names),
-        warnings=merged({"A": a.warnings, "B": b.warnings}),
+        warnings=merge_warnings({"A": a.warnings, "B": b.warnings}),
     )
 
 
-def _row(asked: Labelled, a: Ranking, b: Ranking, metric: str, depth: int) -> MovedQuery:
+def _row(asked: LabelledQuery, a: Ranking, b: Ranking, metric: str, depth: int) -> MovedQuery:
     relevant = asked.relevant
 
     def score(ids: Ranking) -> float:
@@ -171,16 +170,16 @@ def _row(asked: Labelled, a: Ranking, b: Ranking, metric: str, depth: int) -> Mo
     return MovedQuery(asked.query, outcome, before, after, rank_a, rank_b, only(b, a), only(a, b))
 
 
-def _standing(answers: _Answers, labelled: Sequence[Labelled], depth: int) -> Standing:
+def _standing(answers: _Answers, labelled: Sequence[LabelledQuery], depth: int) -> SideScores:
     pairs = [
         (ids, q.relevant) for ids, q in zip(answers.ranked, labelled, strict=True) if q.relevant
     ]
     if not pairs:
-        return Standing(answers.name)
+        return SideScores(answers.name)
     # A replay goes as deep as the search did then, which may be beyond `depth`.
     figures = (
         (metrics.recall(ids, relevant, len(ids)) for ids, relevant in pairs),
         (metrics.ndcg(ids, relevant, depth) for ids, relevant in pairs),
         (metrics.reciprocal_rank(ids, relevant) for ids, relevant in pairs),
     )
-    return Standing(answers.name, *(round(fmean(each), DIGITS) for each in figures))
+    return SideScores(answers.name, *(round(fmean(each), DIGITS) for each in figures))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from memory_cli.evaluation import metrics
-from memory_cli.evaluation.queries import Labelled
+from memory_cli.evaluation.queries import LabelledQuery
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, cut, plural
 from memory_cli.search import semantic
@@ -62,7 +62,7 @@ def rankings(snapshot: Snapshot, queries: Sequence[str], depth: int) -> list[Ran
 
 
 def measure(
-    labelled: Sequence[Labelled], ranked: Sequence[Ranking], depths: Sequence[int]
+    labelled: Sequence[LabelledQuery], ranked: Sequence[Ranking], depths: Sequence[int]
 ) -> Measures:
     """Means over the queries, for rankings from anywhere."""
     pairs = [(ids[: max(depths)], q.relevant) for ids, q in zip(ranked, labelled, strict=True)]
@@ -79,7 +79,7 @@ def measure(
 
 
 def evaluate(
-    snapshot: Snapshot, labelled: Sequence[Labelled], depths: Sequence[int] = DEPTHS
+    snapshot: Snapshot, labelled: Sequence[LabelledQuery], depths: Sequence[int] = DEPTHS
 ) -> Evaluation:
     corpus = Corpus.of(snapshot)
     ranked = rankings(snapshot, [each.query for each in labelled], max(depths))
@@ -87,12 +87,12 @@ def evaluate(
 
     def grouped(group_of: Callable[[Entry], str]) -> dict[str, Measures]:
         """A query counts in each group that it has a relevant entry in, for those entries."""
-        groups: defaultdict[str, list[tuple[Labelled, Ranking]]] = defaultdict(list)
+        groups: defaultdict[str, list[tuple[LabelledQuery, Ranking]]] = defaultdict(list)
         for (query, relevant), ids in zip(labelled, ranked, strict=True):
             known = {id_: group_of(entry) for id_ in relevant if (entry := entries[id_])}
             for group in set(known.values()):
                 own = tuple(id_ for id_ in known if known[id_] == group)
-                groups[group].append((Labelled(query, own), ids))
+                groups[group].append((LabelledQuery(query, own), ids))
         return {
             group: measure([row[0] for row in rows], [row[1] for row in rows], depths)
             for group, rows in sorted(groups.items())
@@ -109,7 +109,7 @@ def evaluate(
     )
 
 
-def warnings_for(snapshot: Snapshot, labelled: Sequence[Labelled] = ()) -> list[Notice]:
+def warnings_for(snapshot: Snapshot, labelled: Sequence[LabelledQuery] = ()) -> list[Notice]:
     """What could make a measure lower than the ranking deserves."""
     corpus = Corpus.of(snapshot)
     notices = [*corpus.warnings(), *Ranker.of(snapshot).warnings()]
@@ -121,7 +121,7 @@ def warnings_for(snapshot: Snapshot, labelled: Sequence[Labelled] = ()) -> list[
     return notices
 
 
-def _misses(labelled: Sequence[Labelled], ranked: Sequence[Ranking], depth: int) -> list[Miss]:
+def _misses(labelled: Sequence[LabelledQuery], ranked: Sequence[Ranking], depth: int) -> list[Miss]:
     misses = []
     for (query, relevant), ids in zip(labelled, ranked, strict=True):
         if (ndcg := round(metrics.ndcg(ids, relevant, depth), DIGITS)) < 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from memory_cli.evaluation.evaluate import DIGITS
-from memory_cli.evaluation.logged import events
+from memory_cli.evaluation.query_log import log_events
 from memory_cli.results import Json
 from memory_cli.store.workspace import Workspace
 
@@ -39,7 +39,7 @@ class GateUse(Split):
 
 def gate_use(workspace: Workspace, days: int, excluded: Collection[str] = ()) -> GateUse:
     now = workspace.now
-    recent = [e for e in events(workspace, excluded, "gate") if _is_within(e, now, days)]
+    recent = [e for e in log_events(workspace, excluded, "gate") if _is_within(e, now, days)]
     by_size = {name: _split([e for e in recent if _size(e) == name]) for name in _SIZES}
     return GateUse(**vars(_split(recent)), days=days, by_size=by_size)
 

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from memory_cli import __version__
 from memory_cli.evaluation.evaluate import warnings_for
-from memory_cli.evaluation.sampling import shuffled
-from memory_cli.evaluation.sides import Side, merged
+from memory_cli.evaluation.sampling import seeded_order
+from memory_cli.evaluation.sides import Side, merge_warnings
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice, Refused
 from memory_cli.search import semantic
@@ -32,7 +32,7 @@ _DIGEST_CHARS = 12
 
 
 @dataclass
-class Packed:
+class PacketsResult:
     packets: str
     key: str
     turns: int
@@ -52,7 +52,7 @@ class _Returned(NamedTuple):
 
 def write_packets(
     snapshot: Side, staging: Side, queries: Sequence[str], out: Path, *, depth: int, seed: int
-) -> Packed:
+) -> PacketsResult:
     _check_destination(out, (snapshot, staging))
     sides = dict(zip(ROLES, (snapshot, staging), strict=True))
     returned = {role: _returned(side, queries, depth) for role, side in sides.items()}
@@ -67,13 +67,17 @@ def write_packets(
     key = {"conditions": conditions, **made}
     for role, side in sides.items():
         key[role] = {"name": side.name, "commit": side.commit, **setups[role]}
-    warnings = merged({role: returned[role].warnings for role in ROLES}) + unlike_sides(key)
+    warnings = merge_warnings(
+        {role: returned[role].warnings for role in ROLES}
+    ) + setup_mismatch_warnings(key)
     warnings += _save(out, packets, key | {"turns": turns})
     identical = sum(packet["A"] == packet["B"] for packet in packets)
-    return Packed(str(out / PACKETS), str(out / KEY), len(turns), identical, conditions, warnings)
+    return PacketsResult(
+        str(out / PACKETS), str(out / KEY), len(turns), identical, conditions, warnings
+    )
 
 
-def unlike_sides(key: Json) -> list[Notice]:
+def setup_mismatch_warnings(key: Json) -> list[Notice]:
     """A warning if more than the entries differs between the sides."""
     first, second = (side if isinstance(side := key.get(role), dict) else {} for role in ROLES)
     unlike = [part for part in ("settings", "model") if first.get(part) != second.get(part)]
@@ -135,7 +139,7 @@ def _setup(snapshot: Snapshot) -> Json:
 
 def _dealt(queries: Sequence[str], seed: int) -> list[Json]:
     """Each side is A in half of the turns, so a judge who favours a letter favours no side."""
-    order = shuffled([f"{n} {query}" for n, query in enumerate(queries)], f"sides {seed}")
+    order = seeded_order([f"{n} {query}" for n, query in enumerate(queries)], f"sides {seed}")
     first = {place: (dealt + seed) % 2 for dealt, place in enumerate(order)}
     return [
         {"turn": n + 1, "query": query, "A": ROLES[first[n]], "B": ROLES[1 - first[n]]}

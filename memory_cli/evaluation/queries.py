@@ -16,12 +16,12 @@ _SHAPE = 'Each line should be {"query": "…", "relevant": ["id", …]}.'
 _JSON_START = r'\s*(```|\{\s*["}/]|\[\s*(["{\]/]|$))'
 
 
-class Labelled(NamedTuple):
+class LabelledQuery(NamedTuple):
     query: str
     relevant: tuple[str, ...]
 
 
-def from_cases(snapshot: Snapshot) -> list[Labelled]:
+def from_cases(snapshot: Snapshot) -> list[LabelledQuery]:
     if labelled := by_query(chosen_cases(snapshot)):
         return labelled
     raise Refused(
@@ -30,16 +30,16 @@ def from_cases(snapshot: Snapshot) -> list[Labelled]:
     )
 
 
-def by_query(cases: Iterable[Case]) -> list[Labelled]:
+def by_query(cases: Iterable[Case]) -> list[LabelledQuery]:
     """A query that several test cases share counts once, and should find all of their entries."""
     relevant: dict[str, dict[str, None]] = {}
     for case in cases:
         for query in case.queries:
             relevant.setdefault(query, {})[case.memory_id] = None
-    return [Labelled(query, tuple(ids)) for query, ids in relevant.items()]
+    return [LabelledQuery(query, tuple(ids)) for query, ids in relevant.items()]
 
 
-def parse_queries(data: bytes, name: str) -> list[Labelled]:
+def parse_queries(data: bytes, name: str) -> list[LabelledQuery]:
     """JSON Lines of `{query, relevant}`, or one JSON list of them."""
     rows = _rows(data, name)
     if not rows:
@@ -76,7 +76,7 @@ def _rows(data: bytes, name: str, *, may_be_plain: bool = False) -> list[Any]:
     return rows[0] if len(rows) == 1 and isinstance(rows[0], list) else rows
 
 
-def _labelled(row: Any, place: str) -> Labelled:
+def _labelled(row: Any, place: str) -> LabelledQuery:
     def fault(cause: str) -> Refused:
         return Refused("invalid_queries", f"{place}: {cause} {_SHAPE}")
 
@@ -93,4 +93,4 @@ def _labelled(row: Any, place: str) -> Labelled:
     # Collections number their documents, and JSON writers drop the quotes.
     if not ids or not all(type(id_) in (str, int) and str(id_).strip() for id_ in ids):
         raise fault("'relevant' should list at least one id.")
-    return Labelled(query, tuple(dict.fromkeys(str(id_).strip() for id_ in ids)))
+    return LabelledQuery(query, tuple(dict.fromkeys(str(id_).strip() for id_ in ids)))

@@ -13,7 +13,7 @@ from memory_cli.store.snapshot import Snapshot
 _ALIKE = 0.5
 
 
-def renames(old: Side, new: Side) -> dict[str, str]:
+def detect_renames(old: Side, new: Side) -> dict[str, str]:
     """The new id for each old one. It goes by the text, as two folders share no history."""
     before, after = (side.read(lambda files: Corpus.of(files).ids()) for side in (old, new))
     if before <= after or after <= before:
@@ -21,7 +21,7 @@ def renames(old: Side, new: Side) -> dict[str, str]:
     return _paired(_texts(old, before - after), _texts(new, after - before))
 
 
-def translated(ids: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
+def translate_ids(ids: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names.get(id_, id_) for id_ in ids))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 
-def shuffled(texts: Sequence[str], seed: str) -> list[int]:
+def seeded_order(texts: Sequence[str], seed: str) -> list[int]:
     """The places of `texts`, in an order that only they and the seed decide."""
 
     def lot(place: int) -> bytes:
@@ -15,4 +15,4 @@ def shuffled(texts: Sequence[str], seed: str) -> list[int]:
 
 def sample(texts: Sequence[str], count: int | None, seed: int) -> list[str]:
     """At most `count` of them, in the order that they had."""
-    return [texts[place] for place in sorted(shuffled(texts, f"sample {seed}")[:count])]
+    return [texts[place] for place in sorted(seeded_order(texts, f"sample {seed}")[:count])]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from memory_cli.checks.suite import chosen_cases
-from memory_cli.evaluation.queries import Labelled, by_query
+from memory_cli.evaluation.queries import LabelledQuery, by_query
 from memory_cli.results import Json, Notice, Refused
 from memory_cli.store import reading
 from memory_cli.store.revision import Revision
@@ -54,7 +54,7 @@ def on_one_date(*sides: Side) -> list[Side]:
     return [replace(side, now=now) for side in sides]
 
 
-def shared_cases(sides: Iterable[Side]) -> list[Labelled]:
+def shared_cases(sides: Iterable[Side]) -> list[LabelledQuery]:
     """The test cases of all sides, so that none gains by dropping a test with its memory."""
     if labelled := by_query(case for side in sides for case in side.read(chosen_cases)):
         return labelled
@@ -63,7 +63,7 @@ def shared_cases(sides: Iterable[Side]) -> list[Labelled]:
     )
 
 
-def merged(notices: dict[str, list[Notice]]) -> list[Notice]:
+def merge_warnings(notices: dict[str, list[Notice]]) -> list[Notice]:
     """The warnings of each side, by its name. One that not all of them have says whose it is."""
     kept: list[Notice] = []
     for name, own in notices.items():

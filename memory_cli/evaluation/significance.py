@@ -22,7 +22,7 @@ def sign_test(wins: int, losses: int) -> float:
     return min(1.0, 2 * tail / (1 << tosses))
 
 
-def paired(before: Iterable[float], after: Iterable[float]) -> SignTest:
+def paired_sign_test(before: Iterable[float], after: Iterable[float]) -> SignTest:
     """Compare two scores for each query. A win is a query where `after` is higher."""
     pairs = list(zip(before, after, strict=True))
     wins = sum(new > old for old, new in pairs)

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from memory_cli.evaluation.evaluate import DIGITS
-from memory_cli.evaluation.packets import ROLES, unlike_sides
+from memory_cli.evaluation.packets import ROLES, setup_mismatch_warnings
 from memory_cli.evaluation.significance import sign_test
 from memory_cli.results import Json, Notice, Refused, plural
 
@@ -45,7 +45,7 @@ class Tally:
     warnings: list[Notice] = field(default_factory=list)
 
 
-class Key(NamedTuple):
+class BlindingKey(NamedTuple):
     # By the turn's number as text, since judges quote numbers.
     turns: dict[str, Json]
     recorded: Json
@@ -58,16 +58,16 @@ class Vote(NamedTuple):
     scores: dict[str, float]
 
 
-def read_key(document: Any, name: str) -> Key:
+def read_key(document: Any, name: str) -> BlindingKey:
     turns = document.get("turns") if isinstance(document, dict) else None
     if isinstance(turns, list) and all(map(_is_dealt, turns)):
         by_number = {str(turn["turn"]): turn for turn in turns}
         if turns and len(by_number) == len(turns):
-            return Key(by_number, document)
+            return BlindingKey(by_number, document)
     raise Refused("invalid_key", f"{name} is not a key. Give the key.json of `eval packets`.")
 
 
-def read_votes(document: Any, name: str, key: Key) -> list[Vote]:
+def read_votes(document: Any, name: str, key: BlindingKey) -> list[Vote]:
     """The verdicts of one file, each unblinded by its own turn."""
     if isinstance(document, dict):
         document = document.get("verdicts", [document])
@@ -90,7 +90,7 @@ def read_votes(document: Any, name: str, key: Key) -> list[Vote]:
     return [_unblinded(row, key) for row in rows]
 
 
-def tally(votes: Sequence[Vote], key: Key, alpha: float) -> Tally:
+def tally(votes: Sequence[Vote], key: BlindingKey, alpha: float) -> Tally:
     panels: defaultdict[str, list[Vote]] = defaultdict(list)
     for vote in votes:
         panels[vote.turn].append(vote)
@@ -119,7 +119,8 @@ def tally(votes: Sequence[Vote], key: Key, alpha: float) -> Tally:
         ],
         unjudged=len(key.turns) - len(winners),
         conditions=conditions if isinstance(conditions, str) else None,
-        warnings=unlike_sides(key.recorded) + _doubts(len(winners), len(key.turns), alpha),
+        warnings=setup_mismatch_warnings(key.recorded)
+        + _doubts(len(winners), len(key.turns), alpha),
     )
 
 
@@ -157,13 +158,13 @@ def _turn(row: Json) -> str:
     return str(row["turn"]).strip().removesuffix(".0")
 
 
-def _fits(row: Json, key: Key) -> bool:
+def _fits(row: Json, key: BlindingKey) -> bool:
     """A verdict that repeats its query shows whether it is of this run."""
     turn = key.turns.get(_turn(row))
     return turn is not None and row.get("query") in (None, turn.get("query"))
 
 
-def _unblinded(row: Json, key: Key) -> Vote:
+def _unblinded(row: Json, key: BlindingKey) -> Vote:
     turn = _turn(row)
     roles = {letter: key.turns[turn][letter] for letter in "AB"}
     scores = {role: _number(row.get(f"score{letter}")) for letter, role in roles.items()}

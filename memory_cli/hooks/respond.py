@@ -13,7 +13,7 @@ from pathlib import Path
 from memory_cli.context import sessions
 from memory_cli.context.build import build
 from memory_cli.context.offer import Request
-from memory_cli.context.sessions.state import Told, digest
+from memory_cli.context.sessions.state import SentItems, digest
 from memory_cli.results import Json, Refused
 from memory_cli.store import usage
 from memory_cli.store.workspace import Workspace, find_root, is_store, personal_root
@@ -63,7 +63,7 @@ def _block(workspace: Workspace, event: Json, request: Request) -> str:
     session = _text(event, "session_id") or None
     # A subagent has a context window of its own.
     agent = _text(event, "agent_id")
-    told = Told(workspace, f"{session}/{agent}" if session and agent else session)
+    told = SentItems(workspace, f"{session}/{agent}" if session and agent else session)
     if event["hook_event_name"] == "PostToolUse":
         return _about_file(workspace, event, request, told, session)
     sessions.set_current(workspace, session)
@@ -81,7 +81,7 @@ def _block(workspace: Workspace, event: Json, request: Request) -> str:
 
 
 def _about_file(
-    workspace: Workspace, event: Json, request: Request, told: Told, session: str | None
+    workspace: Workspace, event: Json, request: Request, told: SentItems, session: str | None
 ) -> str:
     if _text(event, "tool_name") not in _FILE_TOOLS.split("|"):
         return ""

@@ -41,7 +41,7 @@ def tests_of(snapshot: Snapshot) -> Tests:
     try:
         suite = run_suite(snapshot)
     except Refused as refusal:
-        return Tests(0, [], portable(snapshot, refusal.message))
+        return Tests(0, [], strip_local_paths(snapshot, refusal.message))
     failures = [replace(each, path=_from_the_top(snapshot, each.path)) for each in suite.failures]
     return Tests(suite.total, failures)
 
@@ -49,7 +49,9 @@ def tests_of(snapshot: Snapshot) -> Tests:
 def problems_of(snapshot: Snapshot, warnings: list[Notice]) -> list[Problem]:
     """Errors first."""
     return [
-        replace(p, path=_from_the_top(snapshot, p.path), message=portable(snapshot, p.message))
+        replace(
+            p, path=_from_the_top(snapshot, p.path), message=strip_local_paths(snapshot, p.message)
+        )
         for p in find_problems(snapshot, warnings)
         if p.severity == "error" or p.code not in _TOLD_ELSEWHERE
     ]
@@ -61,7 +63,7 @@ def conflicts_of(snapshot: Snapshot, known: list[Problem]) -> list[Problem]:
         return []
     told = {problem.path for problem in known if problem.code == "conflict"}
     corpus, problems = Corpus.of(snapshot), []
-    for conflict in sweep.survey(snapshot).conflicts:
+    for conflict in sweep.survey_conflicts(snapshot).conflicts:
         one, other = map(corpus.require, (conflict.id, *conflict.matching_ids))
         paths = [snapshot.workspace.repository_path(entry.path) for entry in (one, other)]
         message = f"'{one.id}' conflicts with '{other.id}' ({conflict.kind}: {conflict.reason})."
@@ -90,7 +92,7 @@ def reviews_of(snapshot: Snapshot) -> list[ReviewRow]:
     return [replace(row, path=_from_the_top(snapshot, row.path)) for row in rows]
 
 
-def portable(snapshot: Snapshot, message: str) -> str:
+def strip_local_paths(snapshot: Snapshot, message: str) -> str:
     """A report is passed around, so it does not say where its writer keeps the repository."""
     top = snapshot.workspace.boundary
     for spelling in {str(top), top.as_posix()} if top.name else ():

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from memory_cli.report.data import ReportData
 from memory_cli.report.page import render
-from memory_cli.report.survey import Survey
 from memory_cli.results import Notice, Refused
 
 DEFAULT_FILE = "memory-report.html"
@@ -52,7 +52,7 @@ def check_destination(out: Path) -> None:
             raise Refused("exists", message, path=str(out))
 
 
-def save(found: Survey, out: Path, *, show: bool = False) -> ReportResult:
+def save(found: ReportData, out: Path, *, show: bool = False) -> ReportResult:
     data = render(found).encode(errors="replace")
     _replace(out, data)
     result = ReportResult(

@@ -10,7 +10,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from memory_cli.report.survey import Survey
+from memory_cli.report.data import ReportData
 from memory_cli.results import plural, to_json, to_text
 from memory_cli.store.secrets import mask
 
@@ -22,7 +22,7 @@ _SCRIPTS = (
 )
 
 
-def render(found: Survey) -> str:
+def render(found: ReportData) -> str:
     style = "\n".join(map(_asset, _STYLES))
     script = "\n".join(map(_asset, _SCRIPTS))
     policy = (
@@ -59,6 +59,6 @@ def _allowed(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _embedded(found: Survey) -> str:
+def _embedded(found: ReportData) -> str:
     """JSON in which nothing can end its script element, or be refused by a browser's parser."""
     return to_text(mask(to_json(found))).replace("<", "\\u003c")

@@ -13,7 +13,7 @@ from memory_cli.citations import (
     cited_path,
     label,
 )
-from memory_cli.citations.past import Passage, name_in_head, passage_now, passage_then
+from memory_cli.citations.passages import Passage, name_in_head, passage_now, passage_then
 from memory_cli.citations.text import format_span
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.history import find_history

@@ -17,7 +17,7 @@ _KEPT_WHOLE = timedelta(days=90)
 _MOST_EVENTS_KEPT = 10_000
 
 
-def foldable(workspace: Workspace) -> int:
+def count_compactable(workspace: Workspace) -> int:
     """How many events `compact` would fold."""
     old, _ = _split(list(usage.events(workspace)), workspace.now)
     return sum(event["event"] != CARRIED for event in old)
@@ -25,7 +25,7 @@ def foldable(workspace: Workspace) -> int:
 
 def compact(workspace: Workspace) -> int:
     """How many events were folded. Others may append meanwhile."""
-    if workspace.log_dir is None or not (count := foldable(workspace)):
+    if workspace.log_dir is None or not (count := count_compactable(workspace)):
         return 0
     with suppress(Timeout), FileLock(workspace.log_dir / "compacting.lock", timeout=0):
         _rewrite(workspace)

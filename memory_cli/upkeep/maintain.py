@@ -21,9 +21,9 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 from memory_cli.upkeep import compaction
 from memory_cli.upkeep.stats import Orphans, orphans
-from memory_cli.upkeep.verify.examination import Finding, by_citations, examine
-from memory_cli.upkeep.verify.settlement import Checked, log_checks, settle
-from memory_cli.upkeep.verify.verify import blind_spots, choose, first_fault
+from memory_cli.upkeep.verify.examination import Finding, examine, examine_citations
+from memory_cli.upkeep.verify.outcomes import EntryCheck, apply_finding, log_checks
+from memory_cli.upkeep.verify.verify import first_fault, missing_file_warnings, prepare_verification
 
 
 @dataclass
@@ -34,7 +34,7 @@ class MaintainResult(Written):
     retired: list[str]
     # Cited files that were followed, as {id, from, to}.
     renamed: list[Json]
-    checked: list[Checked]
+    checked: list[EntryCheck]
     orphans: Orphans
     # How many events of the usage log were folded.
     compacted: int
@@ -52,10 +52,10 @@ def maintain(
     auto_apply: bool = False,
 ) -> MaintainResult:
     """One change, and so one commit. A run that finds nothing new leaves no diff."""
-    snapshot, due = choose(workspace, None, write, judged=judge is not None)
+    snapshot, due = prepare_verification(workspace, None, write, judged=judge is not None)
     findings = examine(snapshot, due, judge, auto_apply=auto_apply) + _mended(snapshot, due)
     with changing(workspace, write) as change:
-        checked = [settle(change, finding) for finding in findings]
+        checked = [apply_finding(change, finding) for finding in findings]
         renamed = _follow_renames(change)
         retired = _retire_expired(change)
         written = change.apply("Maintain the memory store")
@@ -64,9 +64,9 @@ def maintain(
         ids = Corpus.of(after).ids()
         untied = [fault.path for fault in orphan_tests(after)]
         unlinked = orphans(after)
-        written.warnings += Corpus.of(after).warnings() + blind_spots(snapshot, checked)
+        written.warnings += Corpus.of(after).warnings() + missing_file_warnings(snapshot, checked)
     if write.dry_run:
-        compacted = compaction.foldable(workspace)
+        compacted = compaction.count_compactable(workspace)
     else:
         compacted = compaction.compact(workspace)
         log_checks(workspace, checked)
@@ -91,7 +91,7 @@ def _mended(snapshot: Snapshot, due: list[Entry]) -> list[Finding]:
     """Entries that were flagged as stale, and whose code has come back."""
     due_ids = {entry.id for entry in due}
     return [
-        by_citations(snapshot, entry)
+        examine_citations(snapshot, entry)
         for entry in Corpus.of(snapshot).having("needs_review")
         if (entry.needs_review or "").startswith(STALE_FLAG)
         and entry.id not in due_ids

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from memory_cli.citations import STATES, citation_states, cited_path, reasons_against
+from memory_cli.citations import STATES, citation_states, cited_path, join_stale_reasons
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.history import find_history, history_notices
 from memory_cli.results import Notice, UsageError, cut
@@ -71,7 +71,7 @@ def scores(
 def score_of(snapshot: Snapshot, entry: Entry) -> Score:
     activity = activity_of(snapshot)[entry.id]
     states = citation_states(snapshot, entry)
-    reason = reasons_against(states)
+    reason = join_stale_reasons(states)
     paths = {path for found in states for path in (found.path, cited_path(found.citation))}
     volatility = _volatility(snapshot, paths or {snapshot.workspace.repository_path(entry.path)})
     # Rounded first: eight uses a moment ago have already decayed to just under eight.

@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import binomtest
 
-from memory_cli.evaluation.significance import SignTest, paired, sign_test
+from memory_cli.evaluation.significance import SignTest, paired_sign_test, sign_test
 
 
 @pytest.mark.parametrize("wins", [0, 1, 2, 5, 6, 17, 400, 3000])
@@ -13,5 +13,5 @@ def test_sign_test_agrees_with_scipy(wins, losses):
 
 
 def test_ties_are_no_evidence():
-    assert paired([1, 0.5], [1, 0.5]) == SignTest(0, 0, 2, 1.0)
-    assert paired([0, 0, 0, 1], [1, 1, 1, 1]) == SignTest(3, 0, 1, 0.25)
+    assert paired_sign_test([1, 0.5], [1, 0.5]) == SignTest(0, 0, 2, 1.0)
+    assert paired_sign_test([0, 0, 0, 1], [1, 1, 1, 1]) == SignTest(3, 0, 1, 0.25)

@@ -17,7 +17,7 @@ from memory_cli.checks.diff.entries import (
 from memory_cli.checks.diff.recall import Fixed, Outcomes, RankChange, compare_recall
 from memory_cli.checks.diff.weakening import Weakening, loosened_thresholds, weakened_tests
 from memory_cli.checks.verdict import Failure
-from memory_cli.citations import CitationState, citation_states, label, reasons_against
+from memory_cli.citations import CitationState, citation_states, join_stale_reasons, label
 from memory_cli.conflicts.find import find_conflicts
 from memory_cli.git import compare
 from memory_cli.index.cases import Cases
@@ -187,7 +187,7 @@ def _newly_stale(before: Snapshot, after: Snapshot, new_ids: dict[str, str]) -> 
         if states and (old := Corpus.of(before).get(old_ids.get(entry.id, entry.id))):
             known = {mark(state) for state in citation_states(before, old) if state.is_stale}
             states = [state for state in states if mark(state) not in known]
-        if reason := reasons_against(states):
+        if reason := join_stale_reasons(states):
             found.append(
                 NewlyStale(entry.id, entry.type, after.workspace.shown(entry.path), reason)
             )

@@ -8,8 +8,8 @@ from memory_cli.commands import _input, _options, _settings
 from memory_cli.commands.eval import _log
 from memory_cli.evaluation.ablation import Ablation
 from memory_cli.evaluation.evaluate import Evaluation
-from memory_cli.evaluation.logged import labelled, rule_ids
-from memory_cli.evaluation.queries import Labelled, from_cases, parse_queries
+from memory_cli.evaluation.queries import LabelledQuery, from_cases, parse_queries
+from memory_cli.evaluation.query_log import rule_ids, to_labelled_queries
 from memory_cli.store.snapshot import Snapshot
 
 T = TypeVar("T", Evaluation, Ablation)
@@ -28,7 +28,7 @@ def add_depth(parser: ArgumentParser, default: int) -> None:
     parser.add_argument("--k", type=_options.positive, default=default, metavar="N", help=text)
 
 
-def given_queries(args: Namespace) -> list[Labelled] | None:
+def given_queries(args: Namespace) -> list[LabelledQuery] | None:
     if args.queries is None:
         return None
     return parse_queries(_input.read_bytes(args.queries), _input.name_of(args.queries))
@@ -41,14 +41,14 @@ def add_inputs(parser: ArgumentParser) -> None:
     _options.add_at(parser)
 
 
-def read(args: Namespace, work: Callable[[Snapshot, list[Labelled]], T]) -> T:
+def read(args: Namespace, work: Callable[[Snapshot, list[LabelledQuery]], T]) -> T:
     """`work` on the snapshot and the queries that the flags of `add_inputs` name."""
     logged, given, settings = _log.logged(args), given_queries(args), _settings.settings(args)
 
     def measured(snapshot: Snapshot) -> T:
         tried = snapshot.with_settings(settings)
         if logged:
-            return work(tried, labelled(logged.asked, rule_ids(tried)))
+            return work(tried, to_labelled_queries(logged.asked, rule_ids(tried)))
         return work(tried, given or from_cases(tried))
 
     result = _options.read(args, measured)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from memory_cli.commands import _options
-from memory_cli.evaluation.logged import STRATEGIES, Log, from_log
+from memory_cli.evaluation.query_log import STRATEGIES, QueryLog, from_log
 from memory_cli.results import UsageError
 
 
@@ -28,7 +28,7 @@ def add_from_log(parser: ArgumentParser) -> None:
     add_exclude_session(parser)
 
 
-def logged(args: Namespace) -> Log | None:
+def logged(args: Namespace) -> QueryLog | None:
     """None unless the flags ask for the log."""
     if not (args.from_log or args.exclude_session):
         if args.limit or args.strategy:

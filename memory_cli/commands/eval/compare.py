@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from memory_cli.commands import _settings
 from memory_cli.commands.eval import _inputs, _log, _sides, _wording
 from memory_cli.evaluation import comparison
-from memory_cli.evaluation.comparison import Comparison, MovedQuery, Standing
+from memory_cli.evaluation.comparison import Comparison, MovedQuery, SideScores
 from memory_cli.evaluation.sides import on_one_date, shared_cases
 from memory_cli.results import UsageError, plural
 
@@ -66,7 +66,7 @@ def view(result: Comparison, screen: Screen) -> None:
         screen.line((f"and {result.omitted:,} more, which --all lists", "dim"))
 
 
-def _standing(letter: str, side: Standing) -> list[str]:
+def _standing(letter: str, side: SideScores) -> list[str]:
     figures = (side.recall, side.ndcg, side.mrr)
     return [letter, *("-" if value is None else f"{value:.3f}" for value in figures), side.name]
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from memory_cli.commands import _input, _options, _settings
 from memory_cli.commands.eval import _inputs, _log, _sides
-from memory_cli.evaluation.packets import Packed, write_packets
+from memory_cli.evaluation.packets import PacketsResult, write_packets
 from memory_cli.evaluation.queries import parse_turns
 from memory_cli.evaluation.sampling import sample
 from memory_cli.evaluation.sides import Side, on_one_date, shared_cases
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
 
 EXAMPLE = "memory-cli eval packets --snapshot main --staging . --out ../judging"
-RESULT = Packed
+RESULT = PacketsResult
 _TURNS = 30
 
 
@@ -44,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     _settings.add_set(parser)
 
 
-def run(args: Namespace) -> Packed:
+def run(args: Namespace) -> PacketsResult:
     if args.turns_file is not None and args.queries is not None:
         raise UsageError("Give --turns-file or --queries, not both.")
     snapshot, staging = on_one_date(
@@ -67,7 +67,7 @@ def _queries(args: Namespace, *sides: Side) -> list[str]:
     return list(dict.fromkeys(parse_turns(_input.read_bytes(file), _input.name_of(file))))
 
 
-def view(result: Packed, screen: Screen) -> None:
+def view(result: PacketsResult, screen: Screen) -> None:
     screen.line(f"Wrote {plural(result.turns, 'turn')}, {result.identical:,} with equal sides.")
     screen.line(("For the judge: ", "dim"), result.packets)
     screen.line(("Keep from the judge: ", "dim"), result.key)

@@ -28,7 +28,7 @@ class Changes:
     omitted: int = 0
 
 
-def save_marks(snapshot: Snapshot, handover_id: str) -> None:
+def save_baseline(snapshot: Snapshot, handover_id: str) -> None:
     """Note the store as it is now, which may be well ahead of its last commit."""
     prune(snapshot.workspace, "marks")
     if path := state_file(snapshot.workspace, "marks", handover_id):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from memory_cli.authoring.add import AddOptions, add_in, forced
 from memory_cli.context import sessions
-from memory_cli.context.sessions.changes import Changes, changes_since, save_marks
+from memory_cli.context.sessions.changes import Changes, changes_since, save_baseline
 from memory_cli.context.sessions.handover import HANDOVER, branch_of, handovers, last_handover
 from memory_cli.context.sessions.log import RATINGS, Session, learning_index, logged_sessions
 from memory_cli.index.corpus import Corpus
@@ -23,7 +23,7 @@ _NEXT = "\nNext: "
 
 
 @dataclass
-class Started:
+class StartResult:
     status: str
     session: str
     task: str | None = None
@@ -33,7 +33,7 @@ class Started:
 
 
 @dataclass
-class Ended(Written):
+class EndResult(Written):
     status: str
     session: str
     # The episode that was written.
@@ -43,7 +43,7 @@ class Ended(Written):
 
 
 @dataclass
-class Resumed:
+class ResumeResult:
     # "resumed", or "none" if this branch has no handover.
     status: str
     branch: str | None = None
@@ -64,10 +64,10 @@ def start(
     session: str | None = None,
     task: str | None = None,
     ratings: Mapping[str, int | None] | None = None,
-) -> Started:
+) -> StartResult:
     """Nothing is written to the store."""
     session = session or os.environ.get(usage.SESSION_VARIABLE) or _new_id(workspace)
-    result = Started("started", session, mask(task), branch_of(workspace), _checked(ratings))
+    result = StartResult("started", session, mask(task), branch_of(workspace), _checked(ratings))
     details = {"task": task, "branch": result.branch, "ratings": result.ratings}
     usage.record(workspace, "session_start", session=session, **details)
     sessions.set_current(workspace, session)
@@ -86,7 +86,7 @@ def end(
     session: str | None = None,
     task: str | None = None,
     ratings: Mapping[str, int | None] | None = None,
-) -> Ended:
+) -> EndResult:
     """Write the handover. A session need not have been started."""
     if not summary.strip():
         raise UsageError("The summary is empty. Say what was done and what was learnt.")
@@ -117,7 +117,7 @@ def end(
         change.warnings = [notice for notice in change.warnings if notice.code != "conflict"]
         written = change.apply(f"Hand over in {added.id}")
         if not write.dry_run:
-            save_marks(change.after, added.id)
+            save_baseline(change.after, added.id)
     if not write.dry_run:
         usage.record(
             workspace,
@@ -131,22 +131,22 @@ def end(
     if after and index is None:
         message = "There is no learning index: `session start` was given none of these ratings."
         written.warnings.append(Notice("no_start_ratings", "", message))
-    return Ended(
+    return EndResult(
         "ended", begun.session, added.id, workspace.shown(added.path), index, **vars(written)
     )
 
 
-def resume(snapshot: Snapshot) -> Resumed:
+def resume(snapshot: Snapshot) -> ResumeResult:
     workspace, warnings = snapshot.workspace, Corpus.of(snapshot).warnings()
     last = last_handover(snapshot)
     if last is None:
-        return Resumed("none", branch_of(workspace), warnings=warnings)
+        return ResumeResult("none", branch_of(workspace), warnings=warnings)
     summary, mark, next_step = last.entry.content.rpartition(_NEXT)
     changes = changes_since(snapshot, last.entry)
     if changes is None:
         message = "What has changed is not known: this handover is in no commit that can be read."
         warnings.append(Notice("no_baseline", workspace.shown(last.entry.path), message))
-    return Resumed(
+    return ResumeResult(
         "resumed",
         branch=last.text("branch"),
         session=last.entry.session,

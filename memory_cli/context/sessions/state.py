@@ -33,7 +33,7 @@ def prune(workspace: Workspace, kind: str) -> None:
                 path.unlink()
 
 
-class Told:
+class SentItems:
     """The keys of what one reader has been given. With no reader, it stays empty."""
 
     def __init__(self, workspace: Workspace, reader: str | None) -> None:

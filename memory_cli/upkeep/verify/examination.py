@@ -37,7 +37,7 @@ def examine(
     stopped: Finding | None = None
     for done, entry in enumerate(entries, 1):
         if judge is None:
-            findings.append(by_citations(snapshot, entry))
+            findings.append(examine_citations(snapshot, entry))
         elif stopped:
             findings.append(_undecided(entry, "skipped", stopped.error, stopped.reason))
         else:
@@ -47,7 +47,7 @@ def examine(
     return findings
 
 
-def by_citations(snapshot: Snapshot, entry: Entry) -> Finding:
+def examine_citations(snapshot: Snapshot, entry: Entry) -> Finding:
     renewal = renew(snapshot, entry.citations, stale=False)
     finding = Finding(entry, base_digest(snapshot, entry), "revalidated", renewal)
     states = {found.state for found in citation_states(snapshot, entry)}
@@ -58,7 +58,7 @@ def by_citations(snapshot: Snapshot, entry: Entry) -> Finding:
     return finding
 
 
-def by_the_user(snapshot: Snapshot, entry: Entry) -> Finding:
+def confirm_entry(snapshot: Snapshot, entry: Entry) -> Finding:
     """The user's word that the entry holds, whatever became of the code."""
     renewal = renew(snapshot, entry.citations, stale=True)
     if renewal.lost:

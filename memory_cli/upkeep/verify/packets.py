@@ -15,7 +15,7 @@ from memory_cli.store.snapshot import Snapshot
 _TOPIC = "packet"
 
 
-def hand_out(snapshot: Snapshot, entry: Entry) -> Packet:
+def issue_packet(snapshot: Snapshot, entry: Entry) -> Packet:
     save_note(snapshot.workspace, _TOPIC, entry.id, _subject(snapshot, entry))
     prompt = prompt_for(snapshot, entry, gather(snapshot, entry))
     return Packet(prompt, f"memory-cli verify {shlex.quote(entry.id)} --answer FILE")

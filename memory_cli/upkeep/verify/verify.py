@@ -15,15 +15,15 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 from memory_cli.upkeep.scores import due_entries
 from memory_cli.upkeep.verify import packets
-from memory_cli.upkeep.verify.examination import by_the_user, examine
-from memory_cli.upkeep.verify.settlement import Checked, log_checks, settle
+from memory_cli.upkeep.verify.examination import confirm_entry, examine
+from memory_cli.upkeep.verify.outcomes import EntryCheck, apply_finding, log_checks
 
 
 @dataclass
 class VerifyResult(Written):
     # False if an entry could not be checked. An entry that is flagged has been checked.
     ok: bool
-    results: list[Checked]
+    results: list[EntryCheck]
     error: str | None = None
     message: str | None = None
 
@@ -40,20 +40,20 @@ def verify(
     """Of `ids`, or of what is due if that is None. With no judge, the citations decide."""
     if confirm and ids is None:
         raise UsageError("--confirm takes the ids of the memories that you have checked.")
-    snapshot, entries = choose(workspace, ids, write, judged=judge is not None)
+    snapshot, entries = prepare_verification(workspace, ids, write, judged=judge is not None)
     for entry in entries if isinstance(judge, Answer) else ():
         packets.require_unchanged(snapshot, entry)
     if confirm:
-        findings = [by_the_user(snapshot, entry) for entry in entries]
+        findings = [confirm_entry(snapshot, entry) for entry in entries]
     else:
         findings = examine(snapshot, entries, judge, auto_apply=auto_apply)
     with changing(workspace, write) as change:
-        results = [settle(change, finding, confirmed=confirm) for finding in findings]
+        results = [apply_finding(change, finding, confirmed=confirm) for finding in findings]
         names = results[0].id if len(results) == 1 else plural(len(results), "entry", "entries")
         written = change.apply(f"{'Confirm' if confirm else 'Verify'} {names}")
     if not write.dry_run:
         log_checks(workspace, results)
-    written.warnings += blind_spots(snapshot, results)
+    written.warnings += missing_file_warnings(snapshot, results)
     if fault := first_fault(results, written, budget_is_fault=ids is not None):
         return VerifyResult(False, results, fault.error, fault.reason, **vars(written))
     return VerifyResult(True, results, **vars(written))
@@ -62,10 +62,10 @@ def verify(
 def packet(snapshot: Snapshot, ids: Sequence[str] | None) -> Packet | VerifyResult:
     """The prompt for one entry: the named one, or the first that is due."""
     entries = _chosen(snapshot, ids, judged=True)
-    return packets.hand_out(snapshot, entries[0]) if entries else VerifyResult(True, [])
+    return packets.issue_packet(snapshot, entries[0]) if entries else VerifyResult(True, [])
 
 
-def choose(
+def prepare_verification(
     workspace: Workspace, ids: Sequence[str] | None, write: WriteOptions, *, judged: bool
 ) -> tuple[Snapshot, list[Entry]]:
     """What to examine. A write that cannot happen is refused here, before a judge is paid."""
@@ -78,8 +78,8 @@ def choose(
 
 
 def first_fault(
-    results: list[Checked], written: Written, *, budget_is_fault: bool
-) -> Checked | None:
+    results: list[EntryCheck], written: Written, *, budget_is_fault: bool
+) -> EntryCheck | None:
     """Working through what is due, a spent budget only means that the rest waits for tomorrow."""
     waiting = [result for result in results if result.error == "judge_budget"]
     if waiting and not budget_is_fault:
@@ -92,7 +92,7 @@ def first_fault(
     return faults[0] if faults else None
 
 
-def blind_spots(snapshot: Snapshot, results: list[Checked]) -> list[Notice]:
+def missing_file_warnings(snapshot: Snapshot, results: list[EntryCheck]) -> list[Notice]:
     """A file that seems to be gone may only be out of this clone's sight."""
     workspace = snapshot.workspace
     if not any(result.cites_a_missing_file for result in results):

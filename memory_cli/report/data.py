@@ -16,7 +16,7 @@ from memory_cli.store.snapshot import Snapshot
 
 
 @dataclass
-class Survey:
+class ReportData:
     """The page's scripts read this as JSON."""
 
     name: str
@@ -40,14 +40,14 @@ class Survey:
     caveats: list[str]
 
 
-def survey(snapshot: Snapshot, *, run_tests: bool = True) -> Survey:
+def gather_report_data(snapshot: Snapshot, *, run_tests: bool = True) -> ReportData:
     workspace, corpus, history = snapshot.workspace, Corpus.of(snapshot), find_history(snapshot)
     entries = list(corpus.entries())
     rows = rows_of(snapshot, entries)
     untested = [row for row in rows if row.status == "active" and not row.queries]
     caveats: list[Notice] = history_notices(snapshot)
     not_asked = Tests(0, [], "This report was made with --no-tests.")
-    found = Survey(
+    found = ReportData(
         name=workspace.boundary.name + ("" if workspace.prefix == "." else f"/{workspace.prefix}"),
         version=__version__,
         day=snapshot.now.date().isoformat(),
@@ -62,7 +62,7 @@ def survey(snapshot: Snapshot, *, run_tests: bool = True) -> Survey:
         reviews=findings.reviews_of(snapshot),
         growth=[(day.isoformat(), count) for day, count in growth(snapshot)] if history else [],
         sessions=list_sessions(snapshot, MOST_LISTED),
-        caveats=[findings.portable(snapshot, notice.message) for notice in caveats],
+        caveats=[findings.strip_local_paths(snapshot, notice.message) for notice in caveats],
     )
     if run_tests:
         found.problems += findings.conflicts_of(snapshot, found.problems)
@@ -70,7 +70,7 @@ def survey(snapshot: Snapshot, *, run_tests: bool = True) -> Survey:
     return found
 
 
-def _health(found: Survey) -> str:
+def _health(found: ReportData) -> str:
     """Failing is what makes `test` or `validate` exit 1."""
     severities = {each.severity for each in found.tests.failures}
     severities |= {each.severity for each in found.problems}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memory_cli.context.gate.decision import decide
 from memory_cli.evaluation.evaluate import Ranking
-from memory_cli.evaluation.queries import Labelled
+from memory_cli.evaluation.queries import LabelledQuery
 from memory_cli.evaluation.sampling import sample
 from memory_cli.evaluation.sides import on_date
 from memory_cli.index.corpus import Corpus
@@ -26,7 +26,7 @@ _GATE_CANDIDATES = 64
 _HOW_FILLED = "`search`, `context` and the prompt hook fill it as they are used."
 
 
-class Logged(NamedTuple):
+class LoggedQuery(NamedTuple):
     query: str
     at: datetime
     # A prompt went through the context gate. Anything else was a search.
@@ -36,12 +36,12 @@ class Logged(NamedTuple):
     relevant: tuple[str, ...] = ()
 
 
-class Log(NamedTuple):
-    asked: list[Logged]
+class QueryLog(NamedTuple):
+    asked: list[LoggedQuery]
     warnings: list[Notice]
 
 
-def events(workspace: Workspace, excluded: Collection[str], *kinds: str) -> Iterator[Json]:
+def log_events(workspace: Workspace, excluded: Collection[str], *kinds: str) -> Iterator[Json]:
     """The events of these kinds, oldest first, outside the sessions that are `excluded`."""
     searched = _searched_in(workspace, excluded) if excluded else set()
     for event in usage.events(workspace, *kinds):
@@ -68,13 +68,13 @@ def from_log(
     limit: int | None = None,
     strategy: str = "recent",
     seed: int = 1,
-) -> Log:
+) -> QueryLog:
     """Each query once, as it was last answered, newest first."""
-    latest: dict[str, Logged] = {}
+    latest: dict[str, LoggedQuery] = {}
     useful: defaultdict[str, dict[str, bool]] = defaultdict(dict)
     partial: set[str] = set()
     kinds = ("retrieved", "gate", "injected", "useful", "not_useful")
-    for event in events(workspace, excluded, *kinds):
+    for event in log_events(workspace, excluded, *kinds):
         kind, query, ids = event["event"], event.get("query"), tuple(ids_in(event))
         if not isinstance(query, str) or not query.strip():
             continue
@@ -85,7 +85,7 @@ def from_log(
         # What an open gate picked is in the `injected` event after it, unless it was a repeat.
         elif kind != "gate" or not event.get("open"):
             latest.pop(query, None)
-            latest[query] = Logged(
+            latest[query] = LoggedQuery(
                 query, datetime.fromisoformat(event["at"]), kind != "retrieved", ids
             )
     left_out = _left_out(len(partial - latest.keys()))
@@ -99,23 +99,23 @@ def from_log(
     queries = list(reversed(latest))
     chosen = queries[:limit] if strategy == "recent" else sample(queries, limit, seed)
     rules = reading.read(workspace, rule_ids)
-    asked = [without(_with_feedback(latest[query], useful[query]), rules) for query in chosen]
-    return Log(asked, left_out)
+    asked = [without_rules(_with_feedback(latest[query], useful[query]), rules) for query in chosen]
+    return QueryLog(asked, left_out)
 
 
-def labelled(logged: list[Logged], rules: Collection[str]) -> list[Labelled]:
+def to_labelled_queries(logged: list[LoggedQuery], rules: Collection[str]) -> list[LabelledQuery]:
     """Those that have something to find."""
-    found = [without(each, rules) for each in logged]
+    found = [without_rules(each, rules) for each in logged]
     if not any(each.relevant for each in found):
         raise Refused("no_queries", "Nothing was picked for any of the logged prompts.")
-    return [Labelled(each.query, each.relevant) for each in found if each.relevant]
+    return [LabelledQuery(each.query, each.relevant) for each in found if each.relevant]
 
 
 def rule_ids(snapshot: Snapshot) -> set[str]:
     return {rule.id for rule in Corpus.of(snapshot).rules()}
 
 
-def without(logged: Logged, rules: Collection[str]) -> Logged:
+def without_rules(logged: LoggedQuery, rules: Collection[str]) -> LoggedQuery:
     """A rule comes with every prompt, whatever is asked, so it is no pick."""
     if not logged.is_prompt:
         return logged
@@ -125,7 +125,7 @@ def without(logged: Logged, rules: Collection[str]) -> Logged:
     )
 
 
-def replay(snapshot: Snapshot, asked: Sequence[Logged], depth: int) -> list[Ranking]:
+def replay(snapshot: Snapshot, asked: Sequence[LoggedQuery], depth: int) -> list[Ranking]:
     """What these files give for each query on its own day, which is what "yesterday" goes by."""
     semantic.require(snapshot)
     picks: list[Ranking] = []
@@ -138,7 +138,7 @@ def replay(snapshot: Snapshot, asked: Sequence[Logged], depth: int) -> list[Rank
     return picks
 
 
-def _picks(snapshot: Snapshot, logged: Logged, depth: int) -> list[str]:
+def _picks(snapshot: Snapshot, logged: LoggedQuery, depth: int) -> list[str]:
     """By the same way as then: the gate for a prompt, else search."""
     if not logged.is_prompt:
         hits = Ranker.of(snapshot).rank(logged.query, max(depth, len(logged.picked)))
@@ -164,6 +164,6 @@ def _left_out(count: int) -> list[Notice]:
     return [Notice("not_replayed", "", message)] if count else []
 
 
-def _with_feedback(logged: Logged, useful: dict[str, bool]) -> Logged:
+def _with_feedback(logged: LoggedQuery, useful: dict[str, bool]) -> LoggedQuery:
     judged = dict.fromkeys(logged.picked, True) | useful
     return logged._replace(relevant=tuple(id_ for id_, good in judged.items() if good))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from memory_cli.authoring import editing
 from memory_cli.authoring.update import update_in
 from memory_cli.browse.show import Evidence, evidence_of
-from memory_cli.citations import STALE_FLAG, place
+from memory_cli.citations import STALE_FLAG, format_location
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, to_json
 from memory_cli.store import usage
@@ -18,7 +18,7 @@ from memory_cli.upkeep.verify.verdict import JudgeVerdict
 
 
 @dataclass
-class Checked:
+class EntryCheck:
     id: str
     outcome: str
     path: str
@@ -38,10 +38,12 @@ class Checked:
         return any(citation.state == "missing" for citation in self.citations)
 
 
-def settle(change: Change, finding: Finding, *, confirmed: bool = False) -> Checked:
+def apply_finding(change: Change, finding: Finding, *, confirmed: bool = False) -> EntryCheck:
     """One entry's trouble changes nothing of that entry, and does not hold up the others."""
     entry = finding.entry
-    checked = Checked(entry.id, finding.outcome, change.workspace.shown(entry.path), finding.reason)
+    checked = EntryCheck(
+        entry.id, finding.outcome, change.workspace.shown(entry.path), finding.reason
+    )
     checked.error, checked.verdict = finding.error, finding.verdict
     if finding.error:
         return checked
@@ -51,13 +53,13 @@ def settle(change: Change, finding: Finding, *, confirmed: bool = False) -> Chec
             _act(change, _unchanged(change, finding), finding, checked, confirmed)
             change.check(entry.path, change.edits.get(entry.path))
     except Refused as refusal:
-        return Checked(entry.id, "failed", checked.path, refusal.message, refusal.code)
+        return EntryCheck(entry.id, "failed", checked.path, refusal.message, refusal.code)
     if change.options.dry_run:
         checked.outcome = f"would_{checked.outcome}"
     return checked
 
 
-def log_checks(workspace: Workspace, results: list[Checked]) -> None:
+def log_checks(workspace: Workspace, results: list[EntryCheck]) -> None:
     decided = [result for result in results if not result.error]
     for outcome in dict.fromkeys(result.outcome for result in decided):
         ids = [result.id for result in decided if result.outcome == outcome]
@@ -73,7 +75,9 @@ def _unchanged(change: Change, finding: Finding) -> Entry:
     return entry
 
 
-def _act(change: Change, entry: Entry, finding: Finding, checked: Checked, confirmed: bool) -> None:
+def _act(
+    change: Change, entry: Entry, finding: Finding, checked: EntryCheck, confirmed: bool
+) -> None:
     verdict, flag = finding.verdict, entry.needs_review
     if verdict and checked.outcome == "reworded":
         _reword(change, entry, verdict, checked)
@@ -92,7 +96,7 @@ def _act(change: Change, entry: Entry, finding: Finding, checked: Checked, confi
     if (holds or verdict is None) and finding.renewal.citations != entry.citations:
         patch["citations"] = finding.renewal.citations
         new = [c for c in patch["citations"] if c not in entry.citations]
-        checked.anchored = [place(c["path"], c.get("lines")) for c in new]
+        checked.anchored = [format_location(c["path"], c.get("lines")) for c in new]
     if holds and finding.renewal.lost:
         message = f"It stays stale: {finding.renewal.losses}. Cite what it rests on now."
         change.warn("stale_citation", entry.path, message)
@@ -109,7 +113,7 @@ def _warn_of_corrections(change: Change, entry: Entry) -> None:
             change.warn("review_pending", review.path, message)
 
 
-def _reword(change: Change, entry: Entry, verdict: JudgeVerdict, checked: Checked) -> None:
+def _reword(change: Change, entry: Entry, verdict: JudgeVerdict, checked: EntryCheck) -> None:
     """Wording that an `update` would refuse is left to a person."""
     try:
         with change.attempt():
@@ -120,7 +124,7 @@ def _reword(change: Change, entry: Entry, verdict: JudgeVerdict, checked: Checke
         checked.outcome = "correction_pending"
 
 
-def _propose(change: Change, entry: Entry, verdict: JudgeVerdict, checked: Checked) -> None:
+def _propose(change: Change, entry: Entry, verdict: JudgeVerdict, checked: EntryCheck) -> None:
     proposed = {"content": verdict.proposed}
     said = {key: value for key, value in to_json(verdict).items() if key != "proposed"}
     review = file_proposal(change, entry, "correction", proposed, verdict.reasons, said)

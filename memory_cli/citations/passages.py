@@ -50,7 +50,7 @@ def passage_now(snapshot: Snapshot, citation: Citation) -> Passage:
     return Passage(file, (first, last))
 
 
-def anchored_anew(snapshot: Snapshot, written: str | Citation) -> Citation:
+def reanchor(snapshot: Snapshot, written: str | Citation) -> Citation:
     """The citation, standing on what its text has become. One that holds in its file stays."""
     citation = parse_citation(written)
     found = checker_of(snapshot).state(citation)
