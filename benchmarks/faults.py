@@ -57,21 +57,21 @@ KILL_TARGETS = {
 }
 TESTS = Path(__file__).parent.parent / "tests"
 HELD_BY_TESTS = {
-    "Latin-1 locale": ["store/test_faults.py::test_latin_1_locale_gives_the_same_files"],
+    "Latin-1 locale": ["system/test_faults.py::test_latin_1_locale_gives_the_same_files"],
     "properties": [
-        "retrieval/test_freshness.py::test_updated_index_ranks_as_a_rebuilt_one",
-        "retrieval/test_finding.py::test_any_text_is_a_query",
-        "store/pages/test_editing.py",
-        "store/pages/test_parsing.py",
+        "index/test_refresh.py::test_updated_index_ranks_as_a_rebuilt_one",
+        "search/test_search.py::test_any_text_is_a_query",
+        "store/pages/test_edit.py",
+        "store/pages/test_parse.py",
     ],
-    "limits": ["store/test_limits.py"],
+    "limits": ["system/test_limits.py"],
     "untrusted stores": [
-        "store/test_untrusted.py",
-        "authoring/test_add.py::test_unsafe_id_is_refused",
-        "evidence/test_citations.py::test_forbidden_files_are_refused_and_never_read",
-        "authoring/test_ingest.py::test_an_invalid_page_holds_up_no_other",
+        "system/test_untrusted.py",
+        "store/test_ids.py::test_unsafe_id_is_refused",
+        "citations/test_anchoring.py::test_forbidden_files_are_refused_and_never_read",
+        "importing/test_ingest.py::test_an_invalid_page_holds_up_no_other",
     ],
-    "ways to save a file": ["store/test_saved_forms.py"],
+    "ways to save a file": ["system/test_saved_forms.py"],
 }
 _READERS = (["test"], ["scores"], ["context"], ["history", "m1"])
 _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 24, 1, 2

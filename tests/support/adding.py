@@ -1,3 +1,5 @@
+"""A candidate to add, and a check that `add` refuses one."""
+
 CANDIDATE = {
     "id": "deploy-day",
     "priority": 80,

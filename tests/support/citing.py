@@ -1,3 +1,6 @@
+"""The state of a memory's citations."""
+
+
 def state(project):
     return project.ok("scores")["scores"][0]["citations"]
 

@@ -1,3 +1,5 @@
+"""A project that a client is set up in, and a real MCP client."""
+
 import json
 import os
 import tomllib

@@ -1,2 +1,5 @@
+"""Shared by the tests of `eval compare`."""
+
+
 def record(result):
     return result["wins"], result["losses"], result["ties"]

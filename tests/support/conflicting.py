@@ -1,3 +1,5 @@
+"""Shared by the tests of `check-conflicts`."""
+
 from tests.project import candidate
 
 TUESDAYS = "Production deploys go out on Tuesdays."

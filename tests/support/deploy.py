@@ -1,3 +1,5 @@
+"""A store with one memory to edit."""
+
 import pytest
 
 

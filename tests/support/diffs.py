@@ -1,3 +1,5 @@
+"""A committed store to compare with."""
+
 import pytest
 
 DEPLOY, DEPLOY_TEST = "memories/deploy.json", "test-cases/deploy.json"

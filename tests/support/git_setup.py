@@ -1,3 +1,5 @@
+"""Installing the git hooks, and taking the tool off PATH."""
+
 import os
 import shutil
 

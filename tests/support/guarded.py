@@ -1,3 +1,5 @@
+"""A repository with the git hooks installed."""
+
 import pytest
 
 BROKEN, GOOD = "[[nowhere]]\n", "All is well.\n"

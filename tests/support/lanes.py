@@ -1,3 +1,6 @@
+"""Shared by the tests of the search lanes."""
+
+
 def without(lane):
     return "--set", f"search.weights.{lane}=0"
 

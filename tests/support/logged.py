@@ -1,3 +1,5 @@
+"""A store whose use is logged."""
+
 import pytest
 
 ALDER, BIRCH = "what is alder", "what is birch"

@@ -1,3 +1,5 @@
+"""Shared by the tests of `eval run`."""
+
 import json
 
 

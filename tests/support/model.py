@@ -1,3 +1,5 @@
+"""The real embedding model, and a store that uses it."""
+
 import pytest
 
 from memory_cli.search.semantic.download import download_model

@@ -1,3 +1,5 @@
+"""Making A/B packets."""
+
 import pytest
 
 from tests.project import Project

@@ -1,3 +1,5 @@
+"""A store with a pending review."""
+
 import pytest
 
 FIVE = "Uploads are retried five times."

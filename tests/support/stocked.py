@@ -1,3 +1,5 @@
+"""A store with entries to delete and restore."""
+
 import pytest
 
 

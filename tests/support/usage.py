@@ -1,3 +1,5 @@
+"""Writing the usage log, and reading scores from it."""
+
 from datetime import UTC, datetime, timedelta
 
 from memory_cli.store import usage

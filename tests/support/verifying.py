@@ -1,3 +1,5 @@
+"""Shared by the tests of `verify`."""
+
 FIVE = "Uploads are retried five times."
 
 THRICE = "Uploads are retried up to three times."

@@ -1,3 +1,5 @@
+"""A memory with several committed versions."""
+
 import pytest
 
 A = "memories/a.json"
