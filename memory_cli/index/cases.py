@@ -26,12 +26,12 @@ def _case_documents(config: Config, path: str, data: bytes | Unreadable) -> list
         case, notices = None, [data.notice(path)]
     else:
         case, notices = parse_case(path, data, config.dialect)
-    marks = ["notices"] if notices else []
+    facets = ["notices"] if notices else []
     if case:
-        marks += [f"for:{case.memory_id}", *(f"not:{other}" for other in case.must_not_return)]
+        facets += [f"for:{case.memory_id}", *(f"not:{other}" for other in case.must_not_return)]
     record = marshal.dumps((vars(case) if case else None, [vars(notice) for notice in notices]))
     columns = {"target": case and case.memory_id}
-    documents = [Document({FACET + mark: 1 for mark in marks}, columns, record)]
+    documents = [Document({FACET + facet: 1 for facet in facets}, columns, record)]
     for place, query in enumerate(case.queries if case else (), 1):
         terms: dict[str, int] = {}
         length = add_terms(analyzer_of(config), terms, [query], 1)
@@ -88,9 +88,9 @@ class Cases:
         shares: defaultdict[int, float] = defaultdict(float)
         for term in terms:
             numbers, _ = self.index.postings(term)
-            rarity = math.log(2 + 1000 / (len(numbers) + 1))
+            idf = math.log(2 + 1000 / (len(numbers) + 1))
             for number in numbers:
-                shares[number] += rarity / lengths[number]
+                shares[number] += idf / lengths[number]
         best = heapq.nlargest(limit, shares, key=lambda n: (shares[n], paths[n], places[n]))
         near = [(self._case(number - places[number]), places[number]) for number in best]
         return [(case, case.queries[place - 1]) for case, place in near]

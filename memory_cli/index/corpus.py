@@ -41,7 +41,7 @@ class Corpus:
         return entry
 
     def having(self, facet: str) -> list[Entry]:
-        """The entries with a mark from `facets.py`, by id."""
+        """The entries with a facet from `facets.py`, by id."""
         found = map(self.entry_at, self.index.having(facet))
         return sorted(found, key=lambda entry: (entry.id, entry.path))
 

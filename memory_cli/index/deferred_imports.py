@@ -20,7 +20,7 @@ class _Deferred(ModuleType):
 
 
 @contextmanager
-def deferring(*names: str) -> Iterator[None]:
+def defer_imports(*names: str) -> Iterator[None]:
     """Only for a pinned library that is known to take nothing but functions from these modules."""
     # Another thread could import a stand-in by mistake, so a program that may have one gets none.
     alone = "threading" not in sys.modules

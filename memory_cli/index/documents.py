@@ -21,9 +21,9 @@ from memory_cli.store.pages.resolve import slug_of
 from memory_cli.store.snapshot import is_listed
 from memory_cli.text.analysis import Analyzer, analyzer_for, fold, taken_apart
 
-# The weight of one word of content. The other fields are weighed against it.
-UNIT = 4
-_ID, _TAG, _HEADING, _NAME = 1, 6, 8, 8
+# BM25F field weights, as whole numbers: what one occurrence adds to a term frequency.
+CONTENT_WEIGHT = 4
+_ID_WEIGHT, _TAG_WEIGHT, _HEADING_WEIGHT, _NAME_WEIGHT = 1, 6, 8, 8
 # How a turn of a conversation starts: a name of up to three words, and a colon.
 _SPEAKER = r"(\w[\w.'-]*(?: [\w.'-]+){0,2}): "
 _BLANK = vars(Entry("", "", ""))
@@ -50,17 +50,17 @@ def parse_entry(config: Config, path: str, data: bytes | Unreadable) -> Parsed:
 def entry_documents(config: Config, path: str, data: bytes | Unreadable) -> list[Document]:
     """One for a memory, one for each section of a page. The first holds the record and facets."""
     entry, notices = parse_entry(config, path, data)
-    marks = ["notices"] if notices else []
+    facets = ["notices"] if notices else []
     documents = [Document({}, {})]
     stored = None
     if entry:
         analyzer = analyzer_of(config)
         sections = entry.sections or [Section(heading="", line=1, text=entry.content)]
         documents = [_document(analyzer, entry, *numbered) for numbered in enumerate(sections)]
-        marks += [*facets_of(entry), *_lane_facets(analyzer, entry)]
+        facets += [*facets_of(entry), *_lane_facets(analyzer, entry)]
         stored = {k: v for k, v in vars(entry).items() if v != _BLANK[k] or k == "content"}
     terms, columns, _ = documents[0]
-    terms.update({FACET + mark: 1 for mark in marks})
+    terms.update({FACET + facet: 1 for facet in facets})
     record = marshal.dumps((stored, [vars(notice) for notice in notices]))
     return [Document(terms, columns, record), *documents[1:]]
 
@@ -87,8 +87,8 @@ def best_document(index: Index, first: int, scores: dict[int, float]) -> int:
     return max(documents_from(index, first), key=lambda number: scores.get(number, 0))
 
 
-def meaning_of(entry: Entry, section_number: int) -> str:
-    """The text whose vector stands for a document."""
+def text_to_embed(entry: Entry, section_number: int) -> str:
+    """The text that is embedded for a document."""
     if not entry.sections:
         return entry.content
     section = entry.sections[section_number]
@@ -111,17 +111,19 @@ def add_terms(analyzer: Analyzer, terms: dict[str, int], texts: Iterable[str], w
 
 def _document(analyzer: Analyzer, entry: Entry, number: int, section: Section) -> Document:
     terms: dict[str, int] = {}
-    length = add_terms(analyzer, terms, [section["text"]], UNIT)
-    add_terms(analyzer, terms, [slug_of(entry.id)], _ID)
-    add_terms(analyzer, terms, [*entry.tags, *entry.keywords, entry.subject, entry.summary], _TAG)
-    add_terms(analyzer, terms, [section["heading"]], _HEADING)
-    add_terms(analyzer, terms, [entry.title, *entry.aliases], _NAME)
+    length = add_terms(analyzer, terms, [section["text"]], CONTENT_WEIGHT)
+    add_terms(analyzer, terms, [slug_of(entry.id)], _ID_WEIGHT)
+    add_terms(
+        analyzer, terms, [*entry.tags, *entry.keywords, entry.subject, entry.summary], _TAG_WEIGHT
+    )
+    add_terms(analyzer, terms, [section["heading"]], _HEADING_WEIGHT)
+    add_terms(analyzer, terms, [entry.title, *entry.aliases], _NAME_WEIGHT)
     columns = {"id": entry.id, "length": length or 1, "priority": entry.priority, "section": number}
     return Document(terms, columns | _lane_columns(entry, number))
 
 
 def _lane_columns(entry: Entry, section_number: int) -> dict[str, Any]:
-    columns: dict[str, Any] = {"meaning": content_key(meaning_of(entry, section_number))}
+    columns: dict[str, Any] = {"meaning": content_key(text_to_embed(entry, section_number))}
     if entry.needs_review:
         columns["needs_review"] = True
     if entry.occurred_at:

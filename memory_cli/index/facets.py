@@ -1,4 +1,4 @@
-"""The marks by which the index looks entries up, beside their words."""
+"""Facets: exact-match keys, such as `id:x` or `pinned`, under which the index lists an entry."""
 
 import zlib
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from memory_cli.text.analysis import fold_line
 def facets_of(entry: Entry) -> Iterator[str]:
     yield f"id:{folded(entry.id)}"
     yield content_facet(entry.content)
-    marks = {
+    flags = {
         "page": entry.is_page,
         "pinned": entry.pinned,
         "retired": entry.status == "retired",
@@ -21,7 +21,7 @@ def facets_of(entry: Entry) -> Iterator[str]:
         "cites": entry.citations,
         "scoped": entry.applies_to,
     }
-    yield from (name for name, present in marks.items() if present)
+    yield from (name for name, present in flags.items() if present)
     yield from (f"name:{name}" for name in names_of(entry))
     yield from (f"links:{name}" for name in names_linked_by(entry))
     for edge in entry.edges:

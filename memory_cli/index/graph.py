@@ -22,7 +22,7 @@ class Connection(NamedTuple):
 class Graph:
     def __init__(self, snapshot: Snapshot) -> None:
         self.corpus = Corpus.of(snapshot)
-        self.resolver = Resolver(snapshot, self._named)
+        self.resolver = Resolver(snapshot, self._entries_named)
         self._names: dict[str, list[Entry]] = {}
         self._outgoing: dict[str, list[Connection]] = {}
 
@@ -34,7 +34,7 @@ class Graph:
         """One for each target and relation, in the order of the file."""
         if entry.path not in self._outgoing:
             distinct: dict[tuple[str, str], Connection] = {}
-            for edge in self._written_in(entry):
+            for edge in self._connections_from(entry):
                 if edge.target.id != entry.id:
                     distinct.setdefault((edge.target.id, edge.relation), edge)
             self._outgoing[entry.path] = list(distinct.values())
@@ -52,12 +52,12 @@ class Graph:
         """All entries with a link that `entry` could answer to, even if it is not in the store."""
         return _by_id(e for name in names_of(entry) for e in self.corpus.having(f"links:{name}"))
 
-    def _named(self, key: str) -> list[Entry]:
+    def _entries_named(self, key: str) -> list[Entry]:
         if key not in self._names:
             self._names[key] = self.corpus.having(f"name:{key}")
         return self._names[key]
 
-    def _written_in(self, entry: Entry) -> Iterator[Connection]:
+    def _connections_from(self, entry: Entry) -> Iterator[Connection]:
         for edge in entry.edges:
             if target := self.resolver.by_id(edge["to"]):
                 yield Connection(entry, target, edge["relation"], edge.get("note"))

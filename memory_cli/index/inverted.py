@@ -65,15 +65,15 @@ class Index:
     def over(cls, segment: Segment, gone: Iterable[int] = ()) -> Index:
         return cls(_Pool(segment), frozenset(gone))
 
-    def replacing(self, paths: Collection[str], documents: Iterable[Document]) -> Index:
-        """Another index, in which `documents` stand for all that came from `paths`."""
+    def replace(self, paths: Collection[str], documents: Iterable[Document]) -> Index:
+        """A new index, with the documents of `paths` removed and `documents` added."""
         pool = self._pool
-        # What other overlays have put in the pool since is none of this one's.
+        # The pool is shared, so hide what other overlays have added to it since.
         gone = {*self.gone, *range(self.size, pool.size)}
         if paths:
             known = self.column("path")
             for path in set(paths).intersection(known):
-                gone.update(self._run_of(path, known))
+                gone.update(self._documents_of(path, known))
         for document in documents:
             pool.add(document)
         return Index(pool, frozenset(gone))
@@ -134,7 +134,7 @@ class Index:
         numbers = range(first, self.size)
         return [self._pool.added[number - first] for number in numbers if number not in self.gone]
 
-    def _run_of(self, path: str, known: list[Any]) -> range:
+    def _documents_of(self, path: str, known: list[Any]) -> range:
         """A file's documents have consecutive numbers."""
         start = end = self._first_numbers[path]
         while end < len(known) and known[end] == path:

@@ -41,7 +41,7 @@ class Area(NamedTuple):
     documents: Callable[[Config, str, bytes | Unreadable], list[Document]]
 
 
-class _Kept(NamedTuple):
+class _CachedIndex(NamedTuple):
     signature: str
     stamps: Stamps
     content: Index
@@ -51,11 +51,11 @@ def index_of(snapshot: Snapshot, area: Area) -> Index:
     indexes = snapshot.derived(_indexes)
     if area.name not in indexes:
         if isinstance(snapshot, WorkTree):
-            index = _refreshed(snapshot, area)
+            index = _refresh(snapshot, area)
         elif isinstance(snapshot, Edited) and _signature(snapshot) == _signature(snapshot.base):
-            index = _with_edits(snapshot, area)
+            index = _overlay_edits(snapshot, area)
         else:
-            index = _compared_with_work_tree(snapshot, area)
+            index = _overlay_on_work_tree(snapshot, area)
         snapshot.confirm()
         indexes[area.name] = index
     return indexes[area.name]
@@ -88,7 +88,7 @@ def _signature(snapshot: Snapshot) -> str:
 def _documents(
     snapshot: Snapshot, area: Area, paths: Iterable[str], known: dict[str, str] | None = None
 ) -> Iterator[Document]:
-    """The documents of `paths`. A file with the content that `known` has is skipped, and struck."""
+    """The documents of `paths`. A file whose blob is in `known` is skipped and removed from it."""
     wanted = sorted(paths)
     for done, (path, data) in enumerate(snapshot.read_many(wanted), 1):
         blob = "" if isinstance(data, Unreadable) else blob_id(data)
@@ -109,18 +109,18 @@ def _blobs(index: Index) -> dict[str, str]:
     return blobs
 
 
-def _with_edits(snapshot: Edited, area: Area) -> Index:
+def _overlay_edits(snapshot: Edited, area: Area) -> Index:
     """Starts from the last overlay of the same base, so that a batch of edits stays linear."""
     overlays = snapshot.base.derived(_last_overlays)
     edits, index = overlays.get(area.name) or ({}, index_of(snapshot.base, area))
-    differing = _differing(edits, snapshot.edits)
+    differing = _changed_paths(edits, snapshot.edits)
     if paths := {path for path in differing if area.holds(snapshot.config, path)}:
-        index = index.replacing(paths, list(_documents(snapshot, area, paths)))
+        index = index.replace(paths, list(_documents(snapshot, area, paths)))
     overlays[area.name] = (snapshot.edits, index)
     return index
 
 
-def _differing(old: Edits, new: Edits) -> set[str]:
+def _changed_paths(old: Edits, new: Edits) -> set[str]:
     paths, size = list(new), len(old)
     # In a batch the edits only grow, which lists tell much faster than sets.
     if paths[:size] == list(old) and list(new.values())[:size] == list(old.values()):
@@ -128,7 +128,7 @@ def _differing(old: Edits, new: Edits) -> set[str]:
     return {path for path, _ in old.items() ^ new.items()}
 
 
-def _compared_with_work_tree(snapshot: Snapshot, area: Area) -> Index:
+def _overlay_on_work_tree(snapshot: Snapshot, area: Area) -> Index:
     on_disk = WorkTree(snapshot.workspace)
     index = Index.over(Segment())
     with suppress(Refused):
@@ -136,15 +136,15 @@ def _compared_with_work_tree(snapshot: Snapshot, area: Area) -> Index:
             index = index_of(on_disk, area)
     files, known = area.files(snapshot), _blobs(index)
     differing = {path for path, _ in files.items() ^ known.items()}
-    return index.replacing(differing, _documents(snapshot, area, differing & files.keys()))
+    return index.replace(differing, _documents(snapshot, area, differing & files.keys()))
 
 
-def _refreshed(snapshot: WorkTree, area: Area) -> Index:
+def _refresh(snapshot: WorkTree, area: Area) -> Index:
     workspace = snapshot.workspace
     signature = _signature(snapshot)
     # Stamps are taken before files are read: an edit in between shows as a change next time.
     stamps = area.files(snapshot)
-    kept: _Kept | None = workspace.warm.get(area.name)
+    kept: _CachedIndex | None = workspace.warm.get(area.name)
     if not (kept and kept.signature == signature and kept.stamps == stamps and _is_intact(kept)):
         kept = _load(workspace.cache_dir, area, signature, stamps)
     index = kept.content
@@ -152,16 +152,21 @@ def _refreshed(snapshot: WorkTree, area: Area) -> Index:
         index = _updated(snapshot, area, kept, stamps)
         stamps = stamps | {path: UNSETTLED for path in snapshot.unread if path in stamps}
         if workspace.cache_dir and (index is not kept.content or kept.stamps != stamps):
-            _save(workspace.cache_dir, area, _Kept(signature, stamps, index), kept.content.segment)
-    workspace.warm[area.name] = _Kept(signature, stamps, index)
+            _save(
+                workspace.cache_dir,
+                area,
+                _CachedIndex(signature, stamps, index),
+                kept.content.segment,
+            )
+    workspace.warm[area.name] = _CachedIndex(signature, stamps, index)
     return index
 
 
-def _is_intact(kept: _Kept) -> bool:
+def _is_intact(kept: _CachedIndex) -> bool:
     return kept.content.segment.stamp == kept.content.segment.current_stamp()
 
 
-def _updated(snapshot: WorkTree, area: Area, kept: _Kept, stamps: Stamps) -> Index:
+def _updated(snapshot: WorkTree, area: Area, kept: _CachedIndex, stamps: Stamps) -> Index:
     old = kept.stamps
     suspects = {path for path, stamp in stamps.items() if not stamp or old.get(path) != stamp}
     too_many = max(_FEW_FILES, len(stamps) // 25)
@@ -173,49 +178,49 @@ def _updated(snapshot: WorkTree, area: Area, kept: _Kept, stamps: Stamps) -> Ind
         documents = list(_documents(snapshot, area, suspects, replaced))
         if not (removed or replaced or documents):
             return kept.content
-        index = kept.content.replacing({*removed, *replaced}, documents)
+        index = kept.content.replace({*removed, *replaced}, documents)
         if max(len(index.added), len(index.gone)) <= too_many or not folder:
             return index
     path = folder / f"{area.name}-{os.urandom(6).hex()}.segment"
     try:
         write_segment(path, _documents(snapshot, area, stamps))
         return Index.over(Segment(path))
-    except OSError:  # no room for it: this run does without
+    except OSError:  # the cache is full or read-only, so index in memory
         with suppress(OSError):
             path.unlink()
-        return Index.over(Segment()).replacing((), _documents(snapshot, area, stamps))
+        return Index.over(Segment()).replace((), _documents(snapshot, area, stamps))
 
 
-def _packed(stamps: Stamps) -> tuple[str, bytes]:
+def _pack_stamps(stamps: Stamps) -> tuple[str, bytes]:
     """A work tree's stamps, in a form that loads and compares much faster than a dict."""
     return "\0".join(stamps), array("q", map(int, stamps.values())).tobytes()
 
 
-def _load(folder: Path | None, area: Area, signature: str, likely: Stamps) -> _Kept:
+def _load(folder: Path | None, area: Area, signature: str, likely: Stamps) -> _CachedIndex:
     """The kept index, or an empty one if it is missing, damaged or from another version.
 
-    It has `likely` itself for its stamps if those are the same, which spares unpacking them.
+    If the saved stamps equal `likely`, that object is reused, which spares unpacking them.
     """
     data = local_state.load_cache(folder / f"{area.name}.manifest") if folder else None
     if folder and data and data.startswith(signature.encode()):
         name, stamp, packed, gone, added = marshal.loads(data[len(signature.encode()) :])
         stamps = likely
-        if packed != _packed(likely):
+        if packed != _pack_stamps(likely):
             stamps = dict(zip(packed[0].split("\0"), array("q", packed[1]), strict=False))
         with suppress(OSError):
             segment = Segment(folder / name if name else None)
             if segment.stamp == stamp:
-                index = Index.over(segment, gone).replacing((), map(Document._make, added))
-                return _Kept(signature, stamps, index)
-    return _Kept(signature, {}, Index.over(Segment()))
+                index = Index.over(segment, gone).replace((), map(Document._make, added))
+                return _CachedIndex(signature, stamps, index)
+    return _CachedIndex(signature, {}, Index.over(Segment()))
 
 
-def _save(folder: Path, area: Area, kept: _Kept, replaced: Segment) -> None:
-    """No lock: each manifest is whole and true to its own stamps, whichever process wins."""
+def _save(folder: Path, area: Area, kept: _CachedIndex, replaced: Segment) -> None:
+    """Needs no lock: a manifest is replaced atomically, and holds the stamps that it is for."""
     segment, size = kept.content.segment, kept.content.segment.size()
     gone = [number for number in kept.content.gone if number < size]
     added = list(map(tuple, kept.content.added))
-    state = (segment.name, segment.stamp, _packed(kept.stamps), gone, added)
+    state = (segment.name, segment.stamp, _pack_stamps(kept.stamps), gone, added)
     old = set()
     if segment is not replaced:
         # Another process may have built one meanwhile.

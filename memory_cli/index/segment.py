@@ -1,4 +1,4 @@
-"""The bulk of an index: one immutable Whoosh table of postings, columns and records.
+"""The bulk of an index: our own postings, columns and records, in one immutable Whoosh table.
 
 This is the only module that opens Whoosh's files. It uses the hash tables under Whoosh's own term
 index and not `whoosh.index`, which unpickles what it opens, counts deleted documents in its
@@ -14,17 +14,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memory_cli.index.deferred_imports import deferring
+from memory_cli.index.deferred_imports import defer_imports
 
 # Whoosh warns while it is compiled, and its tables need none of these, which take 35 ms to load.
 with (
     warnings.catch_warnings(action="ignore"),
-    deferring("hashlib", "html", "pickle", "queue", "random", "urllib.request"),
+    defer_imports("hashlib", "html", "pickle", "queue", "random", "urllib.request"),
 ):
     from whoosh.filedb.filetables import HashReader, HashWriter
     from whoosh.filedb.structfile import StructFile
 
-# A term that starts with this marks a document for lookup, and is no word of its text.
+# A term that starts with this is a facet (see `facets.py`), not a word of the text.
 FACET = "\0"
 _CRC32 = 1
 Postings = tuple[list[int], list[int]]
@@ -43,13 +43,13 @@ class Document(NamedTuple):
 
 class _Writer(HashWriter):  # type: ignore[misc]
     def _write_extras(self) -> None:
-        """Whoosh would pickle here."""
+        """Whoosh pickles its extras here, and none are needed."""
         self.dbfile.write(b"\0")
 
 
 class _Reader(HashReader):  # type: ignore[misc]
     def _read_extras(self) -> None:
-        """Whoosh would unpickle here."""
+        """Whoosh unpickles here, which could run code from an untrusted file."""
 
 
 def write_segment(path: Path, documents: Iterable[Document]) -> None:

@@ -121,7 +121,7 @@ class History:
         """The file's touches, newest first, each with the name that it had then."""
         found: list[tuple[str, Touch]] = []
         touches = list(self._touches(path))
-        # What left by a rename is asked for by its old name only while nothing has taken that.
+        # If the file was renamed and no other took its path, give its history up to the rename.
         vacated = bool(touches) and touches[-1][ACTION] == RENAMED_AWAY
         if vacated:
             touches.pop()
@@ -133,10 +133,10 @@ class History:
                 continue
             found.append((path, touch))
             if action == RENAMED and source:
-                path, touches = source, self._until_reused(source, commit)
+                path, touches = source, self._touches_under_old_name(source, commit)
         return sorted(found, key=lambda item: self._order(item[1][COMMIT]), reverse=True)
 
-    def _until_reused(self, path: str, rename: str) -> list[Touch]:
+    def _touches_under_old_name(self, path: str, rename: str) -> list[Touch]:
         """The touches before a rename, and edits that another branch made under the old name."""
         touches, renamed_at = [], self._order(rename)
         for touch in self._touches(path):
@@ -161,7 +161,7 @@ def history_of(snapshot: Snapshot) -> History:
 
 
 def find_history(snapshot: Snapshot) -> History | None:
-    """The same for callers that can do without it."""
+    """Like `history_of`, but None if it cannot be read."""
     return snapshot.derived(_history_if_readable)
 
 

@@ -39,7 +39,7 @@ class Ledger(NamedTuple):
     commits: dict[str, Row]
     # By path, oldest first.
     touches: dict[str, list[Touch]]
-    # The tip's blob, for each path where a merge set aside the latest touch.
+    # The tip's blob, for each path whose latest change a merge discarded.
     settled: dict[str, str | None]
 
 
@@ -57,9 +57,9 @@ def ledger_at(workspace: Workspace, repository: Repository, commit: str | None) 
         known = empty
     ledger = known
     if known.tip != tip:
-        from memory_cli.provenance.walk import moved_to
+        from memory_cli.provenance.walk import update_ledger
 
-        ledger = moved_to(known, tip, repository, workspace.progress)
+        ledger = update_ledger(known, tip, repository, workspace.progress)
         if workspace.cache_dir and (commit is None or known is empty):
             save_cache(workspace.cache_dir / _FILE, _HEADER + marshal.dumps(tuple(ledger)))
     workspace.warm[_FILE] = ledger

@@ -29,12 +29,12 @@ _PROGRESS_STEP = 500
 _EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 
 
-def moved_to(known: Ledger, tip: str, repository: Repository, progress: Progress) -> Ledger:
-    """The same as a ledger built from nothing, after a rebase or a switch of branch too."""
+def update_ledger(known: Ledger, tip: str, repository: Repository, progress: Progress) -> Ledger:
+    """The ledger at `tip`, reusing `known`. It equals a fresh one, even after a rebase."""
     objects = Objects(repository)
     new = _new_commits(known, tip, objects)
-    joints = {tip, *(parent for row in new.values() for parent in row[PARENTS])} - new.keys()
-    commits, touches = _reached_from(known, joints)
+    known_parents = {tip, *(parent for row in new.values() for parent in row[PARENTS])} - new.keys()
+    commits, touches = _copy_ancestry(known, known_parents)
     commits |= new
     touched = set()
     for done, commit in enumerate(new, 1):
@@ -78,7 +78,7 @@ def _new_commits(known: Ledger, tip: str, objects: Objects) -> dict[str, Row]:
     return rows
 
 
-def _reached_from(known: Ledger, tips: set[str]) -> tuple[dict[str, Row], dict[str, list[Touch]]]:
+def _copy_ancestry(known: Ledger, tips: set[str]) -> tuple[dict[str, Row], dict[str, list[Touch]]]:
     """A copy of the part of the ledger that `tips` descend from."""
     if known.tip in tips:
         return dict(known.commits), {path: list(old) for path, old in known.touches.items()}

@@ -1,4 +1,4 @@
-"""Run the lanes for a query and add them up. This is the only place where they meet."""
+"""Run the lanes for a query, in order, and take the weighted sum of their scores."""
 
 from __future__ import annotations
 
@@ -9,108 +9,60 @@ from typing import TYPE_CHECKING
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import documents_from
 from memory_cli.search import semantic
-from memory_cli.search.lanes import Scores, add_to, best
-from memory_cli.search.lanes.lexical import LexicalLane, content_words
+from memory_cli.search.lanes import Fused, Lane, Query, Scores, best
+from memory_cli.search.lanes.lexical import LexicalLane
 from memory_cli.search.lanes.time import TimeLane
 from memory_cli.search.lanes.trigger import TriggerLane
-from memory_cli.text.analysis import Word
 
 if TYPE_CHECKING:
-    from memory_cli.search.lanes.graph import GraphLane
-    from memory_cli.search.lanes.neighbour import NeighbourLane
     from memory_cli.search.lanes.semantic import SemanticLane
     from memory_cli.search.lanes.speaker import SpeakerLane
 
-# How many of the best hits lend to what is around them.
-_TURNS_THAT_LEND = 50
-_ENTRIES_THAT_LEND = 5
-
-
-class Fused:
-    """The scores for one query, in all and lane by lane."""
-
-    def __init__(self, weights: Mapping[str, float]) -> None:
-        self.weights = weights
-        self.lanes: dict[str, Scores] = {}
-        self.total: Scores = {}
-        # Turns gain from each other, and a fact has no such help. This multiplies their scores,
-        # so that a conversation reorders its own turns and does not bury the facts beside it.
-        self.turn_scale = 1.0
-        # Entries that go above all others.
-        self.triggered: set[int] = set()
-
-    def add(self, lane: str, scores: Scores) -> None:
-        if (weight := self.weights[lane]) != 1:
-            scores = {number: score * weight for number, score in scores.items() if weight}
-        self.lanes[lane] = scores
-        if self.total:
-            add_to(self.total, scores)
-        else:
-            self.total = dict(scores)
-
-    def top(self) -> float:
-        return max(self.total.values(), default=0.0)
+# The conversation lanes start from the turns among this many best hits.
+_SEED_HITS = 50
 
 
 class Fusion:
-    """A lane is built when a query first needs it, and not if the store gives it nothing to do."""
+    """Each lane is the attribute of its name, or None if the store gives it nothing to do.
+
+    Lanes that few stores need are imported and built on first use.
+    """
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._paths = corpus.index.column("path")
-        self.lexical = LexicalLane(corpus)
-        self._time = TimeLane(corpus)
-        self._trigger = TriggerLane(corpus)
         self._has_turns = bool(corpus.index.having("turn"))
-        self._has_links = bool(corpus.index.having("linked"))
+        self.lexical = LexicalLane(corpus)
+        self.time = TimeLane(corpus)
+        self.trigger = TriggerLane(corpus)
 
-    def fuse(self, query: str, weights: Mapping[str, float]) -> Fused:
-        words = self._corpus.analyzer.words(query)
-        fused = Fused(weights)
+    def fuse(self, text: str, weights: Mapping[str, float]) -> Fused:
+        query, fused = Query(text, self._corpus.analyzer.words(text)), Fused(weights)
         # First what the query itself finds, then what lies around that.
-        fused.add("lexical", self._live(self.lexical.scores(words)))
-        if weights["semantic"] and self.semantic:
-            fused.add("semantic", self._live(self._by_meaning(self.semantic, query, words, fused)))
-        if weights["time"]:
-            fused.add("time", self._live(self._time.scores(query, fused.total)))
-        if weights["graph"] and self._has_links and fused.total:
-            hits = best(fused.total, _ENTRIES_THAT_LEND, self._paths)
-            fused.add("graph", self._spread.scores(hits, fused.total))
-        if self._has_turns:
-            self._add_conversation(words, fused)
+        self._add_lanes(query, fused, "lexical", "semantic", "time")
+        if fused.total:
+            self._add_lanes(query, fused, "graph")
+        if self._has_turns and (turns := self._best_turns(fused)):
+            fused.best_turns = turns
+            self._add_lanes(query, fused, "neighbour", "speaker")
+            top_turn = max(map(fused.total.__getitem__, fused.conversation_hits()))
+            fused.turn_scale = max(turns.values()) / (top_turn or 1)
+        # Not summed: `Scoring` lifts these entries above the best total.
         if weights["trigger"]:
-            fused.triggered = self._trigger.fired(words) - self._hidden
+            fused.triggered = set(self._drop_hidden(self.trigger.scores(query, fused)))
         return fused
 
-    def _by_meaning(
-        self, lane: SemanticLane, query: str, words: list[Word], fused: Fused
-    ) -> Scores:
-        asked = content_words(words)
-        if not asked:
-            return {}
-        # A name would make every greeting to that person a close match.
-        if self._has_turns and (names := self._speaker.named(words)):
-            spoken = self._corpus.analyzer.words
-            kept = [t for t in query.split() if not any(w.text in names for w in spoken(t))]
-            query = " ".join(kept) or query
-        unit = max(fused.top(), self.lexical.fair_score(asked))
-        return lane.scores(query, fused.total, unit, alone=any(map(lane.understands, asked)))
+    def _add_lanes(self, query: Query, fused: Fused, *names: str) -> None:
+        for name in names:
+            lane: Lane | None = getattr(self, name) if fused.weights[name] else None
+            if lane:
+                fused.add(name, self._drop_hidden(lane.scores(query, fused)))
 
-    def _add_conversation(self, words: list[Word], fused: Fused) -> None:
-        sessions = self._corpus.index.column("session")
-        hits = best(fused.total, _TURNS_THAT_LEND, self._paths)
-        turns = {number: score for number, score in hits.items() if sessions[number]}
-        if not turns:
-            return
-        reached = set(turns)
-        if fused.weights["neighbour"]:
-            fused.add("neighbour", self._live(self._neighbour.scores(turns)))
-            reached.update(fused.lanes["neighbour"])
-        if fused.weights["speaker"]:
-            fused.add("speaker", self._speaker.scores(words, fused.total, reached))
-        fused.turn_scale = max(turns.values()) / (max(map(fused.total.__getitem__, reached)) or 1)
+    def _best_turns(self, fused: Fused) -> Scores:
+        sessions, paths = map(self._corpus.index.column, ("session", "path"))
+        hits = best(fused.total, _SEED_HITS, paths)
+        return {number: score for number, score in hits.items() if sessions[number]}
 
-    def _live(self, scores: Scores) -> Scores:
+    def _drop_hidden(self, scores: Scores) -> Scores:
         for number in scores.keys() & self._hidden if self._hidden else ():
             del scores[number]
         return scores
@@ -125,23 +77,29 @@ class Fusion:
         if embedder := semantic.embedder(self._corpus.snapshot):
             from memory_cli.search.lanes.semantic import SemanticLane
 
-            return SemanticLane(self._corpus, embedder)
+            return SemanticLane(self._corpus, embedder, self.lexical, self.speaker)
         return None
 
     @cached_property
-    def _neighbour(self) -> NeighbourLane:
-        from memory_cli.search.lanes.neighbour import NeighbourLane
+    def graph(self) -> Lane | None:
+        if self._corpus.index.having("linked"):
+            from memory_cli.search.lanes.graph import GraphLane
 
-        return NeighbourLane(self._corpus)
-
-    @cached_property
-    def _speaker(self) -> SpeakerLane:
-        from memory_cli.search.lanes.speaker import SpeakerLane
-
-        return SpeakerLane(self._corpus)
+            return GraphLane(self._corpus)
+        return None
 
     @cached_property
-    def _spread(self) -> GraphLane:
-        from memory_cli.search.lanes.graph import GraphLane
+    def neighbour(self) -> Lane | None:
+        if self._has_turns:
+            from memory_cli.search.lanes.neighbour import NeighbourLane
 
-        return GraphLane(self._corpus)
+            return NeighbourLane(self._corpus)
+        return None
+
+    @cached_property
+    def speaker(self) -> SpeakerLane | None:
+        if self._has_turns:
+            from memory_cli.search.lanes.speaker import SpeakerLane
+
+            return SpeakerLane(self._corpus)
+        return None

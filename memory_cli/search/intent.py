@@ -19,7 +19,7 @@ class Intent(NamedTuple):
     lanes: dict[str, float]
 
     @property
-    def most_gain(self) -> float:
+    def max_gain(self) -> float:
         return _GAIN_FOR_KIND * _GAIN_FOR_TAG
 
     def gain(self, entry: Entry) -> float:

@@ -24,17 +24,17 @@ class Replacements:
         return self._known[number]
 
     def _newest_first(self, oldest: Entry) -> list[Entry]:
-        """Each after all that replace it. A chain may pass through retired entries, or loop."""
+        """Its replacements, in topological order. A chain may loop, or have retired entries."""
         seen, ordered = {oldest.id}, []
-        path = [(oldest, self._replacing(oldest))]
+        path = [(oldest, self._direct_replacements(oldest))]
         while path:
             newer = next((entry for entry in path[-1][1] if entry.id not in seen), None)
             if newer:
                 seen.add(newer.id)
-                path.append((newer, self._replacing(newer)))
+                path.append((newer, self._direct_replacements(newer)))
             else:
                 ordered.append(path.pop()[0])
         return ordered[:-1]
 
-    def _replacing(self, entry: Entry) -> Iterator[Entry]:
+    def _direct_replacements(self, entry: Entry) -> Iterator[Entry]:
         return (e.source for e in self._graph.incoming(entry) if e.relation == "supersedes")

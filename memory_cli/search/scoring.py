@@ -1,4 +1,4 @@
-"""What an entry's own fields make of the lanes' total, and the order that results."""
+"""Adjust the lanes' total for priority, intent, review status and triggers, and sort by it."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from memory_cli.index.corpus import Corpus
-from memory_cli.search.fusion import Fused
-from memory_cli.search.lanes import best
+from memory_cli.search.lanes import Fused, best
 from memory_cli.store.entry import DEFAULT_PRIORITY
 
 if TYPE_CHECKING:
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
 
 # From priority 60 to 100 a score gains 10%: enough to settle a near tie, and no more.
 _PRIORITY_GAIN = 0.0025
-_MOST_FOR_PRIORITY = 1 + _PRIORITY_GAIN * (100 - DEFAULT_PRIORITY)
+_MAX_PRIORITY_GAIN = 1 + _PRIORITY_GAIN * (100 - DEFAULT_PRIORITY)
 NEEDS_REVIEW = 0.6
 
 
@@ -26,13 +25,13 @@ class Scoring:
         self.fused = fused
         self._corpus = corpus
         self._intent = intent
-        self._priorities, self._sessions, self._doubts = map(
+        self._priorities, self._sessions, self._needs_review = map(
             corpus.index.column, ("priority", "session", "needs_review")
         )
-        self._most_gain = _MOST_FOR_PRIORITY * (intent.most_gain if intent else 1)
+        self._max_gain = _MAX_PRIORITY_GAIN * (intent.max_gain if intent else 1)
         self._lift = 0.0
         if fused.triggered:
-            above_all = fused.top() * self._most_gain / NEEDS_REVIEW + 1
+            above_all = fused.top() * self._max_gain / NEEDS_REVIEW + 1
             self._lift = fused.weights["trigger"] * above_all
 
     def score(self, number: int) -> float:
@@ -43,7 +42,7 @@ class Scoring:
             score *= self._intent.gain(self._corpus.entry_at(number))
         if number in self.fused.triggered:
             score += self._lift
-        return score * NEEDS_REVIEW if self._doubts[number] else score
+        return score * NEEDS_REVIEW if self._needs_review[number] else score
 
     def priority_gain(self, number: int) -> float:
         return 1 + _PRIORITY_GAIN * float(self._priorities[number] - DEFAULT_PRIORITY)
@@ -51,7 +50,7 @@ class Scoring:
     def lift(self, number: int) -> float:
         """The part of the score that a trigger gave."""
         lift = self._lift if number in self.fused.triggered else 0.0
-        return lift * NEEDS_REVIEW if self._doubts[number] else lift
+        return lift * NEEDS_REVIEW if self._needs_review[number] else lift
 
     def in_order(self, batch: int) -> Iterator[tuple[int, float]]:
         """Best first, sorting only about as many as are asked for."""
@@ -60,7 +59,9 @@ class Scoring:
         given: set[int] = set()
         while True:
             floor = min(map(self.score, best(total, batch, paths))) if len(total) > batch else 0
-            scored = ((self.score(number), number) for number in self._may_reach(floor) - given)
+            scored = (
+                (self.score(number), number) for number in self._candidates_for(floor) - given
+            )
             ready = [(-s, ids[n], sections[n], paths[n], n) for s, n in scored if s >= floor]
             for score, *_, number in sorted(ready):
                 given.add(number)
@@ -69,9 +70,9 @@ class Scoring:
                 return
             batch *= 4
 
-    def _may_reach(self, floor: float) -> set[int]:
+    def _candidates_for(self, floor: float) -> set[int]:
         # With room for rounding.
-        least = 0.999 * floor / self._most_gain
+        least = 0.999 * floor / self._max_gain
         sessions, scale = self._sessions, self.fused.turn_scale
         return self.fused.triggered.union(
             number

@@ -30,7 +30,7 @@ _PIECE = (
     r"|[A-Z]?[^-./'@_:,A-Z]+|[A-Z]+[^-./'@_:,A-Z]*"
 )
 # So that getUserById, get_user_by_id and get-user-by-id are one term, as are U.S.A. and USA.
-_GLUE = r"(?<![0-9])[-_]+|[-_]+(?![0-9])|[',]|(?<=\b[A-Z])\.(?=[A-Z]\b)"
+_JOINERS = r"(?<![0-9])[-_]+|[-_]+(?![0-9])|[',]|(?<=\b[A-Z])\.(?=[A-Z]\b)"
 _TICKET_INSIDE = r"(?<![A-Za-z0-9])[A-Za-z]+-[0-9]+(?![.0-9A-Za-z])"
 # Accents on Latin and Greek, the vowel signs that Hebrew and Arabic mostly leave out, and what is
 # invisible. In other scripts a mark makes another letter.
@@ -38,7 +38,7 @@ _MARKS = (
     "(?<=[A-Za-z\u0391-\u03c9])[\u0300-\u036f]+"
     "|[\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u00ad\u200b-\u200d\ufe0f]"
 )
-_PLAINER = str.maketrans("øØłŁđĐıёЁ", "oOlLdDiеЕ") | str.maketrans(
+_LETTER_FOLDS = str.maketrans("øØłŁđĐıёЁ", "oOlLdDiеЕ") | str.maketrans(
     {"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae"}
 )
 _CONTRACTION = r"(?i)(?:n't|'(?:s|d|m|ll|re|ve))$"
@@ -71,19 +71,19 @@ def taken_apart(words: Sequence[Word]) -> list[Word]:
 
 def fold(text: str) -> str:
     """Without case, accents, or the differences between Unicode forms."""
-    return _unaccented(text).casefold()
+    return _strip_accents(text).casefold()
 
 
 def fold_line(text: str) -> str:
-    """The same, on one line and with single spaces."""
+    """`fold`, on one line and with single spaces."""
     return " ".join(fold(text).split())
 
 
-def _unaccented(text: str) -> str:
+def _strip_accents(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKD", re.sub("[’ʼ]", "'", text.replace("\u2011", "-")))
-    return unicodedata.normalize("NFC", re.sub(_MARKS, "", text)).translate(_PLAINER)
+    return unicodedata.normalize("NFC", re.sub(_MARKS, "", text)).translate(_LETTER_FOLDS)
 
 
 class Analyzer:
@@ -100,7 +100,7 @@ class Analyzer:
     def words(self, text: str) -> list[Word]:
         if text.isascii():
             return list(map(self._word, _ASCII_CHUNKS.findall(text)))
-        return list(self._words_of_any_script(_unaccented(text)))
+        return list(self._words_of_any_script(_strip_accents(text)))
 
     def stems(self, folded: str) -> tuple[str, ...]:
         if not folded.isalpha() and folded.isascii():
@@ -130,19 +130,19 @@ class Analyzer:
         if "'" in chunk:
             chunk = re.sub(_CONTRACTION, "", chunk) or chunk
         if chunk.isalpha() and (chunk.islower() or chunk.istitle() or chunk.isupper()):
-            return self._plain(chunk)
+            return self._simple_word(chunk)
         segments = chunk.split("/")
         if len(segments) > 1:
             inner = [self._word(segment) for segment in segments]
             parts = [part for word in inner for part in (word._replace(parts=()), *word.parts)]
         else:
-            parts = [self._plain(piece) for piece in _pieces(chunk) if piece != chunk]
+            parts = [self._simple_word(piece) for piece in _pieces(chunk) if piece != chunk]
             tickets = re.findall(_TICKET_INSIDE, chunk) if "-" in chunk else ()
-            parts += [self._plain(each.replace("-", "")) for each in tickets if each != chunk]
-        whole = self._plain(re.sub(_GLUE, "", chunk))
+            parts += [self._simple_word(each.replace("-", "")) for each in tickets if each != chunk]
+        whole = self._simple_word(re.sub(_JOINERS, "", chunk))
         return Word(chunk.casefold(), whole.terms, tuple(parts), whole.is_stop and not parts)
 
-    def _plain(self, text: str) -> Word:
+    def _simple_word(self, text: str) -> Word:
         folded = text.casefold()[:_LONGEST_TERM]
         if folded in self._stop_words:
             return Word(folded, (_STOP_MARK + folded,), (), True, len(text) > 1 and text.isupper())

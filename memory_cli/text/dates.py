@@ -22,7 +22,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _COUNT = rf"(?P<count>\d{{1,4}}|one|{'|'.join(_COUNTS)}) (?P<unit>{'|'.join(_UNIT_DAYS)})s?"
 # Alone, "may" and "2048" are dates only after a word such as "in".
-_LED = "(?:{})".format(
+_AFTER_PREPOSITION = "(?:{})".format(
     "|".join(
         rf"(?<=\b{word} )"
         for word in (
@@ -54,7 +54,7 @@ def _month_number(name: str) -> int:
     return int(name) if name.isdigit() else [month[:3] for month in _MONTHS].index(name[:3]) + 1
 
 
-def _calendar(parts: Parts, today: date) -> Period:
+def _read_calendar_date(parts: Parts, today: date) -> Period:
     year = int(parts.get("year") or today.year)
     if quarter := parts.get("quarter"):
         return _months(year, _QUARTERS[quarter], 3)
@@ -65,7 +65,7 @@ def _calendar(parts: Parts, today: date) -> Period:
     return Period(*[day.toordinal()] * 2) if parts.get("day") else _months(year, day.month, 1)
 
 
-def _named(parts: Parts, today: date) -> Period:
+def _read_relative_name(parts: Parts, today: date) -> Period:
     name, back, day = parts["name"], int(parts.get("which") == "last"), today.toordinal()
     if name == "year":
         return _months(today.year - back, 1, 12)
@@ -81,7 +81,7 @@ def _named(parts: Parts, today: date) -> Period:
     return Period(day, day)
 
 
-def _counted(parts: Parts, today: date) -> Period:
+def _read_count(parts: Parts, today: date) -> Period:
     said, unit = parts["count"] or "one", _UNIT_DAYS[parts["unit"] or "day"]
     count = int(said) if said.isdigit() else _COUNTS.index(said.replace("one", "a")) + 1
     then = today.toordinal() - count * unit
@@ -92,20 +92,20 @@ def _counted(parts: Parts, today: date) -> Period:
 
 # The most exact first: text that one form has read is not read again.
 _FORMS: tuple[tuple[str, Reader], ...] = (
-    (rf"{_YEAR}[-/](?P<month>\d\d)(?:[-/](?P<day>\d\d)(?:t[\d:.]+z?)?)?", _calendar),
-    (rf"{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar),
-    (rf"{_MONTH} {_DAY}(?:(?:, ?| ){_YEAR})?", _calendar),
-    (rf"{_MONTH},? (?:of )?{_YEAR}", _calendar),
-    (rf"(?P<quarter>{'|'.join(_QUARTERS)}),? (?:of )?{_YEAR}", _calendar),
-    (rf"(?:last|past) {_COUNT}", _counted),
-    (rf"past (?P<count>)(?P<unit>{'|'.join(_UNIT_DAYS)})", _counted),
-    (rf"{_COUNT} (?P<ago>ago)", _counted),
-    (r"(?P<which>last|this) (?P<name>weekend|week|month|year|night|morning)", _named),
-    (rf"last (?P<name>{'|'.join(_WEEKDAYS)})", _named),
-    (r"(?P<name>yesterday|today|tonight|tomorrow)", _named),
-    (rf"{_LED}{_MONTH}", _calendar),
-    (rf"{_LED}{_YEAR}", _calendar),
-    (rf"(?:(?<=\band )|(?<=\bto )){_MONTH}", _calendar),
+    (rf"{_YEAR}[-/](?P<month>\d\d)(?:[-/](?P<day>\d\d)(?:t[\d:.]+z?)?)?", _read_calendar_date),
+    (rf"{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _read_calendar_date),
+    (rf"{_MONTH} {_DAY}(?:(?:, ?| ){_YEAR})?", _read_calendar_date),
+    (rf"{_MONTH},? (?:of )?{_YEAR}", _read_calendar_date),
+    (rf"(?P<quarter>{'|'.join(_QUARTERS)}),? (?:of )?{_YEAR}", _read_calendar_date),
+    (rf"(?:last|past) {_COUNT}", _read_count),
+    (rf"past (?P<count>)(?P<unit>{'|'.join(_UNIT_DAYS)})", _read_count),
+    (rf"{_COUNT} (?P<ago>ago)", _read_count),
+    (r"(?P<which>last|this) (?P<name>weekend|week|month|year|night|morning)", _read_relative_name),
+    (rf"last (?P<name>{'|'.join(_WEEKDAYS)})", _read_relative_name),
+    (r"(?P<name>yesterday|today|tonight|tomorrow)", _read_relative_name),
+    (rf"{_AFTER_PREPOSITION}{_MONTH}", _read_calendar_date),
+    (rf"{_AFTER_PREPOSITION}{_YEAR}", _read_calendar_date),
+    (rf"(?:(?<=\band )|(?<=\bto )){_MONTH}", _read_calendar_date),
 )
 
 
@@ -123,22 +123,26 @@ def named_periods(query: str, today: date, years: Collection[int]) -> list[Perio
     periods: list[Period] = []
     while mentions:
         first = last = mentions.pop(0)
-        lead = text[: first.start].removesuffix("the ").rstrip().rpartition(" ")[2]
+        preposition = text[: first.start].removesuffix("the ").rstrip().rpartition(" ")[2]
         joint = text[first.end : mentions[0].start].strip() if mentions else ""
-        if joint in ("to", "until", "through", "-") or (lead, joint) == ("between", "and"):
+        if joint in ("to", "until", "through", "-") or (preposition, joint) == ("between", "and"):
             last = mentions.pop(0)
-        elif text[: first.start].endswith((" and ", " to ")) and not periods and _is_bare(first):
+        elif (
+            text[: first.start].endswith((" and ", " to "))
+            and not periods
+            and _is_month_only(first)
+        ):
             continue
         stated = last.parts.get("year") or first.parts.get("year")
-        floating = first.read is _calendar and last.read is _calendar
+        floating = first.read is _read_calendar_date and last.read is _read_calendar_date
         days = [date(int(y), 1, 1) for y in ([stated] if stated else years)] if floating else []
         # "Since May" means the last May, where "in May" may mean any.
-        if floating and not stated and lead in ("since", "until", "before", "after"):
+        if floating and not stated and preposition in ("since", "until", "before", "after"):
             days = [date(_latest_year(first, today), 1, 1)]
         for day in days or [today]:
             with suppress(ValueError):
                 start, end = first.read(first.parts, day), last.read(last.parts, day)
-                periods.append(_opened(Period(start.first, end.last), lead))
+                periods.append(_apply_preposition(Period(start.first, end.last), preposition))
     return periods
 
 
@@ -146,7 +150,7 @@ def _latest_year(mention: _Mention, today: date) -> int:
     return today.year - (_month_number(mention.parts.get("month") or "1") > today.month)
 
 
-def _is_bare(mention: _Mention) -> bool:
+def _is_month_only(mention: _Mention) -> bool:
     return [name for name, value in mention.parts.items() if value] == ["month"]
 
 
@@ -158,11 +162,11 @@ def _mentions(text: str) -> Iterator[_Mention]:
             yield _Mention(start, end, read, found.groupdict())
 
 
-def _opened(period: Period, lead: str) -> Period:
-    """What "before", "after", "since" or "until" makes of a period."""
+def _apply_preposition(period: Period, preposition: str) -> Period:
+    """The open-ended period that "before", "after", "since" or "until" turns this one into."""
     first, last = period
     # "The week before 3 May" is about days close to it, and "before 2023" about any time.
-    reach = 7 if first == last and lead in ("before", "after") else date.max.toordinal()
+    reach = 7 if first == last and preposition in ("before", "after") else date.max.toordinal()
     edge = int(first != last)
     opened = {
         "before": Period(first - reach, first - edge),
@@ -170,4 +174,4 @@ def _opened(period: Period, lead: str) -> Period:
         "since": Period(first, last + reach),
         "until": Period(first - reach, last),
     }
-    return opened.get(lead, period)
+    return opened.get(preposition, period)

@@ -1,10 +1,13 @@
-"""Each lane scores documents for a query in one way. `ranking` fuses them.
+"""Each lane scores documents for a query in one way. `fusion` adds them up.
 
 Scores are in BM25's units throughout: a lane that has no such unit gives a share of the best hit.
 """
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from memory_cli.text.analysis import Word
 
 # By document number.
 Scores = dict[int, float]
@@ -12,17 +15,59 @@ Scores = dict[int, float]
 LANES = ("lexical", "semantic", "time", "neighbour", "speaker", "graph", "trigger")
 
 
+class Query(NamedTuple):
+    text: str
+    words: list[Word]
+
+
+class Fused:
+    """The scores for one query, in all and lane by lane."""
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self.weights = weights
+        self.lanes: dict[str, Scores] = {}
+        self.total: Scores = {}
+        # The conversation turns among the best hits, before the conversation lanes add to them.
+        self.best_turns: Scores = {}
+        # Multiplies the score of every turn. Only turns gain from the conversation lanes, and
+        # unscaled they would push all other entries down.
+        self.turn_scale = 1.0
+        # Entries that go above all others.
+        self.triggered: set[int] = set()
+
+    def add(self, lane: str, scores: Scores) -> None:
+        if (weight := self.weights[lane]) != 1:
+            scores = {number: score * weight for number, score in scores.items()}
+        self.lanes[lane] = scores
+        if self.total:
+            add_to(self.total, scores)
+        else:
+            self.total = dict(scores)
+
+    def top(self) -> float:
+        return max(self.total.values(), default=0.0)
+
+    def conversation_hits(self) -> set[int]:
+        """The best turns, and those that the neighbour lane found from them."""
+        return {*self.best_turns, *self.lanes.get("neighbour", ())}
+
+
+class Lane(Protocol):
+    def scores(self, query: Query, fused: Fused) -> Scores:
+        """This lane's unweighted scores, as a new dict. `fused` has those of the earlier lanes."""
+
+
 def best(scores: Scores, count: int, paths: Sequence[str]) -> Scores:
     """The highest scores, in order. Ties break by path, since numbers differ between indexes."""
     kept = list(scores)
     if len(kept) > 2 * count:
-        least = _lowest_of_best(scores, count)
+        least = _nth_highest(scores, count)
         kept = [number for number, score in scores.items() if score >= least]
     kept.sort(key=lambda number: (-scores[number], paths[number], number))
     return {number: scores[number] for number in kept[:count]}
 
 
-def _lowest_of_best(scores: Scores, count: int) -> float:
+def _nth_highest(scores: Scores, count: int) -> float:
     # On a short list, sorting in C beats a heap in Python.
     if len(scores) < 20 * count:
         return sorted(scores.values())[-count:][0]

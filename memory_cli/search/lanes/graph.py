@@ -1,71 +1,73 @@
-"""What the best hits link to, or are linked from: half at each of two hops, skipping hubs."""
+"""Spreading activation from the best hits along links, both ways: two hops, skipping hubs."""
 
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import best_document, first_document_of
 from memory_cli.index.graph import Graph
-from memory_cli.search.lanes import Scores
+from memory_cli.search.lanes import Fused, Lane, Query, Scores, best
 from memory_cli.store.entry import Entry
 from memory_cli.store.pages.resolve import names_linked_by, names_of
 
 # An index page or a catch-all is near everything, and so says nothing about any of it.
 _HUB_LINKS = 12
+_SEED_HITS = 5
 _HOPS = 2
-_AT_EACH_HOP = 0.5
+_HOP_DECAY = 0.5
 # A page links to much in passing, where a memory's edge is made on purpose.
-_FROM_A_PAGE = 0.5
+_PAGE_DECAY = 0.5
 
 
-class GraphLane:
+class GraphLane(Lane):
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._graph = Graph.of(corpus.snapshot)
         self._linked: dict[int, set[int]] = {}
         self._hubs: dict[str, bool] = {}
 
-    def scores(self, hits: Scores, found: Scores) -> Scores:
+    def scores(self, query: Query, fused: Fused) -> Scores:
         """What it takes to raise each entry to the most that any one hit gives it.
 
         Adding instead would let two linked near misses overtake the exact match.
         """
-        raised = {}
-        for first, given in self._reached(hits).items():
+        found, raised = fused.total, {}
+        hits = best(found, _SEED_HITS, self._corpus.index.column("path"))
+        for first, given in self._spread(hits).items():
             number = best_document(self._corpus.index, first, found)
             if (lacking := given - found.get(number, 0)) > 0:
                 raised[number] = lacking
         return raised
 
-    def _reached(self, hits: Scores) -> Scores:
+    def _spread(self, hits: Scores) -> Scores:
         reached: Scores = {}
         for number, score in hits.items():
             frontier = {self._corpus.first_document(number)}
             seen = set(frontier)
-            given = score * (_FROM_A_PAGE if self._corpus.entry_at(number).is_page else 1)
+            given = score * (_PAGE_DECAY if self._corpus.entry_at(number).is_page else 1)
             for _ in range(_HOPS):
                 frontier = set().union(*map(self._one_hop, frontier)) - seen
                 seen |= frontier
-                given *= _AT_EACH_HOP
+                given *= _HOP_DECAY
                 reached.update({n: given for n in frontier if given > reached.get(n, 0)})
         return reached
 
     def _one_hop(self, number: int) -> set[int]:
         if number not in self._linked:
             entry = self._corpus.entry_at(number)
-            others = self._neighbours(entry) if self._carries(entry) else []
+            others = self._neighbours(entry) if self._is_traversable(entry) else []
             self._linked[number] = {first_document_of(self._corpus.index, e) for e in others}
         return self._linked[number]
 
     def _neighbours(self, entry: Entry) -> list[Entry]:
         graph = self._graph
         # Hubs are dropped first, which spares resolving all of their links.
-        sources = filter(self._carries, graph.linking_to_names_of(entry))
+        sources = filter(self._is_traversable, graph.linking_to_names_of(entry))
         inward = [e for s in sources for e in graph.outgoing(s) if e.target.id == entry.id]
         return [e.source for e in inward if e.relation != "distinct_from"] + [
             e.target
             for e in graph.outgoing(entry)
-            if e.relation not in ("distinct_from", "supersedes") and self._carries(e.target)
+            if e.relation not in ("distinct_from", "supersedes") and self._is_traversable(e.target)
         ]
 
-    def _carries(self, entry: Entry) -> bool:
+    def _is_traversable(self, entry: Entry) -> bool:
         """Whether it is live and no hub. Its links are counted by name, without resolving them."""
         if entry.path not in self._hubs:
             having = self._corpus.index.having

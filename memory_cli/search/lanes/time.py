@@ -7,33 +7,34 @@ from datetime import date
 from functools import cached_property
 
 from memory_cli.index.corpus import Corpus
-from memory_cli.search.lanes import Scores
+from memory_cli.search.lanes import Fused, Lane, Query, Scores
 
 # Every date has one of these. Most queries have none, and are spared the parser's import.
-_SIGN_OF_A_DATE = (
+_DATE_HINT = (
     r"\d|day|week|month|year|night|morning|morrow"
     r"|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
 # People tell of a thing in the days after it, so a period fades out over a week.
 _DAYS_AFTER = 7
-_FOR_THE_DATE_ALONE = 0.5
+_DATE_ONLY_SHARE = 0.5
 
 
-class TimeLane:
+class TimeLane(Lane):
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
 
-    def scores(self, query: str, found: Scores) -> Scores:
+    def scores(self, query: Query, fused: Fused) -> Scores:
         """Doubles what was found in the period, and finds the rest of it at a lower score."""
-        if not re.search(_SIGN_OF_A_DATE, query.lower()) or not self._by_day:
+        if not re.search(_DATE_HINT, query.text.lower()) or not self._by_day:
             return {}
-        if not (days := self._closeness(query)):
+        if not (days := self._closeness(query.text)):
             return {}
+        found = fused.total
         unit = max(found.values(), default=1.0)
-        # A period says as much as a word would that all of its entries had.
+        # Like IDF: the more entries a period holds, the less it adds to each.
         inside = sum(len(self._by_day[day]) for day in days)
         dated = sum(map(len, self._by_day.values())) + 1
-        alone = unit * _FOR_THE_DATE_ALONE * (1 - math.log(inside) / math.log(dated)) ** 0.5
+        alone = unit * _DATE_ONLY_SHARE * (1 - math.log(inside) / math.log(dated)) ** 0.5
         return {
             number: closeness * (alone + found.get(number, 0.0))
             for day, closeness in days.items()

@@ -1,30 +1,35 @@
 """Entries whose trigger phrase is in the query."""
 
 from memory_cli.index.corpus import Corpus
+from memory_cli.search.lanes import Fused, Lane, Query, Scores
 from memory_cli.text.analysis import Word, taken_apart
 
 
-class TriggerLane:
+class TriggerLane(Lane):
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._any = bool(corpus.index.having("triggers"))
+        self._has_triggers = bool(corpus.index.having("triggers"))
+
+    def scores(self, query: Query, fused: Fused) -> Scores:
+        return dict.fromkeys(self.fired(query.words), 1.0)
 
     def fired(self, words: list[Word]) -> set[int]:
-        if not self._any:
+        if not self._has_triggers:
             return set()
         corpus = self._corpus
         # "force push" is in "force-push" too, and "db.py" in "src/db.py".
         pieces = taken_apart(words)
-        whole, apart = _spelled(words), _spelled(pieces)
+        whole, apart = _join_terms(words), _join_terms(pieces)
         starts = {word.terms[0] for word in (*words, *pieces)}
         return {
             number
             for start in starts
             for number in corpus.index.having(f"trigger:{start}")
             for phrase in map(corpus.analyzer.words, corpus.entry_at(number).triggers)
-            if phrase and (_spelled(phrase) in whole or _spelled(taken_apart(phrase)) in apart)
+            if phrase
+            and (_join_terms(phrase) in whole or _join_terms(taken_apart(phrase)) in apart)
         }
 
 
-def _spelled(words: list[Word]) -> str:
+def _join_terms(words: list[Word]) -> str:
     return f" {' '.join(word.terms[0] for word in words)} "

@@ -1,4 +1,4 @@
-"""Meaning: sentence vectors from a local model. Importing this loads no optional package."""
+"""Sentence embeddings from a local model. Importing this loads no optional package."""
 
 from __future__ import annotations
 
@@ -14,20 +14,20 @@ if TYPE_CHECKING:
 
 def embedder(snapshot: Snapshot) -> Embedder | None:
     """The store's model, or None if `search.semantic` is off or the model cannot be used."""
-    loaded = _loaded(snapshot)
+    loaded = _embedder_or_refusal(snapshot)
     return None if isinstance(loaded, Refused) else loaded
 
 
 def unavailable(snapshot: Snapshot) -> Notice | None:
     """A warning if the store asks for a model that cannot be used."""
-    loaded = _loaded(snapshot)
+    loaded = _embedder_or_refusal(snapshot)
     if isinstance(loaded, Refused):
         return Notice(loaded.code, layout.CONFIG, loaded.message)
     return None
 
 
 def warnings(snapshot: Snapshot) -> list[Notice]:
-    """The same, ready to be shown."""
+    """The warning of `unavailable`, with its path as the user sees it."""
     notice = unavailable(snapshot)
     return [snapshot.workspace.shown_notice(notice)] if notice else []
 
@@ -38,7 +38,7 @@ def require(snapshot: Snapshot) -> None:
         raise Refused(notice.code, f"{notice.message} Without it the results would differ.")
 
 
-def _loaded(snapshot: Snapshot) -> Embedder | Refused | None:
+def _embedder_or_refusal(snapshot: Snapshot) -> Embedder | Refused | None:
     return snapshot.derived(_load) if snapshot.config["search.semantic"] else None
 
 

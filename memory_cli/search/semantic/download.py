@@ -21,18 +21,18 @@ def download_model(setting: str | None = None) -> ReadyModel:
     """Make the model that `search.model` names usable, fetching it unless it already is."""
     files.require_extra()
     if folder := os.environ.get(files.FOLDER_VARIABLE):
-        return ReadyModel(folder, _checked(setting), downloaded=False)
+        return ReadyModel(folder, _verify_model(setting), downloaded=False)
     model = files.hub_model(setting)
     damaged = False
     with suppress(Refused):
         files.find_model(setting)
         damaged = True
-        return ReadyModel("@".join(model), _checked(setting), downloaded=False)
+        return ReadyModel("@".join(model), _verify_model(setting), downloaded=False)
     _fetch(model, again=damaged)
-    return ReadyModel("@".join(model), _checked(setting), downloaded=True)
+    return ReadyModel("@".join(model), _verify_model(setting), downloaded=True)
 
 
-def _checked(setting: str | None) -> str:
+def _verify_model(setting: str | None) -> str:
     from memory_cli.search.semantic.model import load_model
 
     found = files.find_model(setting)

@@ -42,7 +42,7 @@ def require_extra() -> None:
 
 
 def hub_model(setting: str | None) -> HubModel:
-    """`search.model` taken apart. It comes from the store, so it must not work as a path."""
+    """Parse `search.model`. It comes from the store, so it must not work as a path."""
     found = re.fullmatch(f"({_NAME}/{_NAME})(?:@({_NAME}))?", setting or DEFAULT_MODEL, re.ASCII)
     if not found:
         raise no_model(

@@ -15,7 +15,7 @@ from memory_cli.search.semantic.files import ModelFiles, no_model
 _MAX_TOKENS = 256
 # More than _MAX_TOKENS can hold, so that a huge text is not tokenised only to be cut.
 _MAX_CHARS = 16 * _MAX_TOKENS
-_MOSTLY = 0.8
+_LATIN_VOCABULARY_SHARE = 0.8
 
 
 class Model:
@@ -33,7 +33,7 @@ class Model:
         return not self._is_for_latin or word.isascii()
 
     def vector(self, text: str) -> NDArray[np.int8]:
-        """The text's direction, in whole numbers up to 127.
+        """The text's embedding, quantised to int8.
 
         Texts run one at a time: a quantised model scales by the range of its whole input, so in
         a batch each vector would depend on the others.
@@ -70,7 +70,7 @@ def _load(files: ModelFiles, *_stamps: tuple[int, int]) -> Model:
 
 def _is_for_latin(vocabulary: dict[str, int] | list[list[Any]]) -> bool:
     tokens = vocabulary if isinstance(vocabulary, dict) else [token for token, _ in vocabulary]
-    return sum(map(str.isascii, tokens)) > _MOSTLY * len(tokens)
+    return sum(map(str.isascii, tokens)) > _LATIN_VOCABULARY_SHARE * len(tokens)
 
 
 def _open_tokenizer(saved: dict[str, Any]) -> Any:
