@@ -215,6 +215,6 @@ def _warn_of_dangling_edges(change: Change, results: list[EditResult]) -> None:
 
 
 def _checkpoints(change: Change, added: list[EditResult]) -> bool:
-    # The reference tool knows no git, and its `--force` must keep working without.
-    possible = change.workspace.repository or not change.after.config.is_reference
-    return bool(possible) and any(result.previous for result in added)
+    has_git = change.workspace.repository is not None
+    wanted = change.after.config.dialect.checkpoints_overwrite(has_git=has_git)
+    return wanted and any(result.previous for result in added)

@@ -9,6 +9,7 @@ from memory_cli.results import Json, Refused
 from memory_cli.store import cases, fields, ids, memory
 from memory_cli.store.change import secret_refusal
 from memory_cli.store.decoding import Unreadable, check_plain
+from memory_cli.store.dialect import Dialect
 from memory_cli.store.entry import DEFAULT_PRIORITY, TIERS
 from memory_cli.store.secrets import secrets_in
 from memory_cli.store.snapshot import Snapshot
@@ -56,9 +57,7 @@ def read_given(snapshot: Snapshot, given: Any, *, allow_secret: bool = False) ->
     for name, value in () if allow_secret else given.items():
         for kind in secrets_in([name, value]).values():
             raise secret_refusal(kind + (f", in '{name}'" if name in _READERS else ""))
-    values = _checked(given, snapshot.config.dialect.strict_fields)
-    if isinstance(given.get("source"), dict | list) and not snapshot.config.dialect.strict_fields:
-        del values["source"]
+    values = _checked(given, snapshot.config.dialect)
     merged = given | values
     if "tier" in values:
         merged = _with_tier(merged, merged.pop("tier"), snapshot.now)
@@ -94,9 +93,9 @@ def read_candidate(
     return read._replace(memory={k: v for k, v in read.memory.items() if v is not None})
 
 
-def _checked(given: Json, strict: bool) -> Json:
+def _checked(given: Json, dialect: Dialect) -> Json:
     """The known fields in their proper form, or a refusal that names each wrong one."""
-    values, faults = fields.read_fields(given, _READERS)
+    values, faults = dialect.read_candidate_fields(given, _READERS, REQUIRED)
     for name in given.keys() & memory.REQUIRED:
         if given[name] is None:
             faults[name] = f"'{name}' must have a value, not null."
@@ -105,9 +104,6 @@ def _checked(given: Json, strict: bool) -> Json:
             json.dumps(given[name], allow_nan=False)
         except (TypeError, ValueError):
             faults[name] = f"'{name}' must be a value that JSON can hold, not {given[name]!r:.30}."
-    if not strict:
-        # To the reference tool these are unknown fields, which may mean anything.
-        faults = {n: fault for n, fault in faults.items() if n in REQUIRED or n not in _READERS}
     if faults:
         raise invalid(" ".join(faults.values()), fields=list(faults))
     return values

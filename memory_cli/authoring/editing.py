@@ -49,8 +49,8 @@ def patch_memory(change: Change, entry: Entry, patch: Json) -> Json:
     if entry.is_page:
         return _patch_page(change, entry, patch)
     previous = patch_json(change, entry.path, patch)
-    if previous and change.after.config.dialect.stamps_updated_at:
-        patch_json(change, entry.path, {"updated_at": _today(change)})
+    if previous and (stamp := change.after.config.dialect.edit_stamp(_today(change))):
+        patch_json(change, entry.path, stamp)
     return previous
 
 

@@ -11,7 +11,8 @@ from memory_cli.git.repository import Repository
 from memory_cli.results import Json, Refused
 from memory_cli.store import layout
 from memory_cli.store.change import Change, WriteOptions, Written, changing, require_writable
-from memory_cli.store.config import FORMAT, SETTINGS, with_setting
+from memory_cli.store.config import SETTINGS, with_setting
+from memory_cli.store.dialect import FORMAT
 from memory_cli.store.journal import KEEP_FILE
 from memory_cli.store.reading import current
 from memory_cli.store.workspace import Workspace, is_store, store_in

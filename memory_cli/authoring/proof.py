@@ -64,8 +64,7 @@ def prove(
 
 
 def _object(change: Change, check: str, entry: Entry, message: str, **details: Any) -> None:
-    lenient = check != "conflict" and not change.after.config.dialect.proofs_refuse
-    if lenient or check in change.options.allow:
+    if check in change.options.allow or not change.after.config.dialect.refuses(check):
         change.warn(check, entry.path, message)
         return
     if no_model := semantic.unavailable(change.after):

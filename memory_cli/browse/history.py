@@ -111,14 +111,14 @@ def entry_history(
     here = snapshot.workspace.repository_path(entry.path) if entry else path
     result = HistoryResult(
         id=entry_id,
-        versions=[_described(snapshot, version) for version in versions],
+        versions=[_describe_version(snapshot, version) for version in versions],
         uncommitted=here is not None and _is_uncommitted(snapshot, here),
         deleted=entry is None,
         history_cut=history.cut,
         omitted=omitted,
     )
     if path and not entry:
-        result.renamed_to = _successor(snapshot, path)
+        result.renamed_to = _renamed_id(snapshot, path)
     if entry and path and result.uncommitted:
         committed = _fields_in(snapshot, path, history.blob(path))
         result.uncommitted_fields = changed_fields(committed, _fields_now(snapshot, entry))
@@ -131,7 +131,7 @@ def entry_history(
 
 
 def version_in(then: "Revision", now: Snapshot, entry_id: str) -> Entry | None:
-    """Under this id, or under a name that it had before."""
+    """The entry as it was `then`, under this id or an earlier one."""
     if entry := Corpus.of(then).get(entry_id):
         return entry
     history = find_history(now)
@@ -180,11 +180,11 @@ def committed_path(snapshot: Snapshot, entry_id: str) -> str | None:
 
 
 def _was_deleted(history: History, path: str) -> bool:
-    """Of a file that is gone: whether it did not leave by a committed rename."""
+    """Whether a file that is gone was deleted, rather than renamed in a commit."""
     return bool(history.blob(path)) or any(not last.blob for last in history.versions(path)[:1])
 
 
-def _successor(snapshot: Snapshot, path: str) -> str | None:
+def _renamed_id(snapshot: Snapshot, path: str) -> str | None:
     """The id of the entry that the file at `path` was renamed to."""
     history, workspace = history_of(snapshot), snapshot.workspace
     if _was_deleted(history, path):
@@ -202,7 +202,7 @@ def default_path(snapshot: Snapshot, entry_id: str) -> str:
     return layout.memory_path(entry_id)
 
 
-def _described(snapshot: Snapshot, version: Version) -> PastVersion:
+def _describe_version(snapshot: Snapshot, version: Version) -> PastVersion:
     before = _fields_in(snapshot, version.path, version.blob_before)
     after = _fields_in(snapshot, version.path, version.blob)
     comparable = after and (before or version.blob_before is None)

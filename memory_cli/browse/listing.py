@@ -62,7 +62,7 @@ def list_entries(
     limit: int | None = None,
     offset: int = 0,
 ) -> ListResult:
-    """Retired entries too. Each word of `text` must be in an entry as typed. Limit 0 is none."""
+    """Includes retired entries. Each word of `text` must occur in one. Limit 0 lists all."""
     if sort not in SORTS:
         raise UsageError(f"Entries sort by one of {', '.join(SORTS)}, not by '{sort}'.")
     if order not in (None, "asc", "desc") or min(limit or 0, offset) < 0:
@@ -80,7 +80,7 @@ def list_entries(
     entries.sort(key=key, reverse=descending if order is None else order == "desc")
     most = snapshot.config.dialect.list_limit if limit is None else limit or None
     page, omitted = cut(entries[offset:], most)
-    rows = [_listed(snapshot, entry) for entry in page]
+    rows = [_listing_row(snapshot, entry) for entry in page]
     return ListResult(rows, len(entries), omitted, corpus.warnings())
 
 
@@ -95,7 +95,7 @@ def _mentions(entry: Entry, text: str) -> bool:
     return all(word in haystack for word in fold(text).split())
 
 
-def _listed(snapshot: Snapshot, entry: Entry) -> Listed:
+def _listing_row(snapshot: Snapshot, entry: Entry) -> Listed:
     reason = staleness(snapshot, entry)
     return Listed(
         id=entry.id,

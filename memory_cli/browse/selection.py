@@ -52,7 +52,7 @@ def find_entry(snapshot: Snapshot, name: str) -> Entry:
 
 
 def find_entries(snapshot: Snapshot, names: Iterable[str]) -> list[Entry]:
-    """Each once, however many of the names mean it."""
+    """The entries with these names, without duplicates."""
     found = (find_entry(snapshot, name) for name in names)
     return list({entry.path: entry for entry in found}.values())
 
@@ -71,7 +71,7 @@ def named_entry(snapshot: Snapshot, name: str) -> Entry | None:
 
 
 def path_under(snapshot: Snapshot, folder: str, typed: str) -> str | None:
-    """A path that was typed in the current folder, from a folder of the store if it is in that."""
+    """`typed`, a path from the current folder, relative to the store's `folder` if inside it."""
     if "\0" in typed:
         return None
     place, top = Path(os.path.realpath(typed)), (snapshot.workspace.root / folder).resolve()

@@ -10,7 +10,7 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph
 from memory_cli.provenance.fields import fields_of
 from memory_cli.results import Json, Notice, cut, to_json
-from memory_cli.store import fields, memory
+from memory_cli.store import memory
 from memory_cli.store.entry import Entry
 from memory_cli.store.reading import current
 from memory_cli.store.revision import Revision
@@ -54,7 +54,7 @@ class ShowResult:
 
 
 def show(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -> ShowResult:
-    entry = _selected(snapshot, entry_id, match)
+    entry = _select_at_revision(snapshot, entry_id, match)
     workspace, graph = snapshot.workspace, Graph.of(snapshot)
     reason = stale_reason(snapshot, entry)
     corpus = Corpus.of(snapshot)
@@ -62,7 +62,7 @@ def show(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -> 
     outgoing, more_out = cut(graph.outgoing(entry), _LINKS_SHOWN)
     incoming, more_in = cut(graph.incoming(entry), _LINKS_SHOWN)
     return ShowResult(
-        memory=_as_written(snapshot, entry),
+        memory=_written_fields(snapshot, entry),
         type=entry.type,
         path=workspace.shown(entry.path),
         tier=entry.tier,
@@ -82,7 +82,7 @@ def show(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -> 
     )
 
 
-def _selected(snapshot: Snapshot, entry_id: str | None, match: str | None) -> Entry:
+def _select_at_revision(snapshot: Snapshot, entry_id: str | None, match: str | None) -> Entry:
     """A commit may have the entry under an earlier name."""
     if isinstance(snapshot, Revision) and entry_id and match is None:
         if entry := named_entry(snapshot, entry_id):
@@ -98,7 +98,7 @@ def evidence_of(snapshot: Snapshot, entry: Entry) -> list[Evidence]:
     return [Evidence(label(found.citation), found.state, found.now_at) for found in states]
 
 
-def _as_written(snapshot: Snapshot, entry: Entry) -> Json:
+def _written_fields(snapshot: Snapshot, entry: Entry) -> Json:
     data = snapshot.read(entry.path)
     if data is None:
         raise StoreChanged
@@ -108,6 +108,4 @@ def _as_written(snapshot: Snapshot, entry: Entry) -> Json:
             written["frontmatter.id"] = written.pop("id")
         lists = {name: getattr(entry, name) for name in ("tags", "aliases") if name in written}
         return {"id": entry.id, "title": entry.title} | written | lists
-    if snapshot.config.dialect.strict_fields:
-        written |= fields.read_fields(written, memory.FIELDS)[0]
-    return written
+    return snapshot.config.dialect.fields_to_show(written, memory.FIELDS)

@@ -56,16 +56,16 @@ def trace(
     if relation:
         check_relation(relation)
     graph, start = Graph.of(snapshot), find_entry(snapshot, name)
-    nodes = {start.id: _reached(snapshot, start, 0)}
+    nodes = {start.id: _reached_entry(snapshot, start, 0)}
     edges: dict[tuple[str, str, str], Connection] = {}
     waiting = deque([start])
     while waiting and nodes[waiting[0].id].depth < depth:
         entry = waiting.popleft()
-        for edge, other in _steps(graph, entry, direction):
+        for edge, other in _adjacent_edges(graph, entry, direction):
             if relation in (None, edge.relation):
                 edges[edge.source.id, edge.target.id, edge.relation] = edge
                 if other.id not in nodes:
-                    nodes[other.id] = _reached(snapshot, other, nodes[entry.id].depth + 1)
+                    nodes[other.id] = _reached_entry(snapshot, other, nodes[entry.id].depth + 1)
                     waiting.append(other)
     kept = {node.id: node for node in list(nodes.values())[: limit or None]}
     shown = [_edge_json(e) for e in edges.values() if e.source.id in kept and e.target.id in kept]
@@ -84,13 +84,13 @@ def check_relation(relation: str) -> None:
         raise UsageError(f"'{relation}' is not a relation. Use one of {', '.join(RELATIONS)}.")
 
 
-def _steps(graph: Graph, entry: Entry, direction: str) -> list[tuple[Connection, Entry]]:
+def _adjacent_edges(graph: Graph, entry: Entry, direction: str) -> list[tuple[Connection, Entry]]:
     outward = graph.outgoing(entry) if direction != "in" else []
     inward = graph.incoming(entry) if direction != "out" else []
     return [(edge, edge.target) for edge in outward] + [(edge, edge.source) for edge in inward]
 
 
-def _reached(snapshot: Snapshot, entry: Entry, depth: int) -> Reached:
+def _reached_entry(snapshot: Snapshot, entry: Entry, depth: int) -> Reached:
     title = preview(entry, _LABEL_CHARS)
     return Reached(
         entry.id, entry.type, snapshot.workspace.shown(entry.path), depth, title, entry.status

@@ -28,7 +28,7 @@ class BenchResult:
 def bench(snapshot: Snapshot) -> BenchResult:
     corpus = Corpus.of(snapshot)
     cases = chosen_cases(snapshot)
-    times = sorted(_milliseconds(snapshot, query) for case in cases for query in case.queries)
+    times = sorted(_time_search_ms(snapshot, query) for case in cases for query in case.queries)
     p50, p95 = (times[round(share * (len(times) - 1))] if times else 0 for share in (0.5, 0.95))
     measured = {"p95_search": p95, "full_test_suite": sum(times)}
     budget = {name: snapshot.config[f"performance_budget_ms.{name}"] for name in measured}
@@ -45,7 +45,7 @@ def bench(snapshot: Snapshot) -> BenchResult:
     )
 
 
-def _milliseconds(snapshot: Snapshot, query: str) -> float:
+def _time_search_ms(snapshot: Snapshot, query: str) -> float:
     started = time.perf_counter()
     search(snapshot, query)
     return (time.perf_counter() - started) * 1000

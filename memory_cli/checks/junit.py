@@ -14,14 +14,16 @@ def junit_report(cases: list[Case], result: SuiteResult, *, strict: bool) -> byt
     failures = {(failure.memory_id, failure.query): failure for failure in result.failures}
     for case in cases:
         for query in case.queries:
-            test = SubElement(suite, "testcase", classname=_xml(case.memory_id), name=_xml(query))
+            test = SubElement(
+                suite, "testcase", classname=_xml_safe(case.memory_id), name=_xml_safe(query)
+            )
             if failure := failures.get((case.memory_id, query)):
                 tag = "failure" if strict or failure.severity == "blocking" else "skipped"
-                SubElement(test, tag, message=_xml(failure.message), type=failure.reason)
+                SubElement(test, tag, message=_xml_safe(failure.message), type=failure.reason)
     for notice in result.warnings:
         if strict or (result.unreadable and notice.code in FAULTS):
-            test = SubElement(suite, "testcase", classname=notice.code, name=_xml(notice.path))
-            SubElement(test, "error", message=_xml(notice.message))
+            test = SubElement(suite, "testcase", classname=notice.code, name=_xml_safe(notice.path))
+            SubElement(test, "error", message=_xml_safe(notice.message))
     suite.set("tests", str(len(suite)))
     for count, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(count, str(len(suite.findall(f"*/{tag}"))))
@@ -31,6 +33,6 @@ def junit_report(cases: list[Case], result: SuiteResult, *, strict: bool) -> byt
     return bytes(tostring(report, encoding="utf-8", xml_declaration=True)) + b"\n"
 
 
-def _xml(text: str) -> str:
-    """XML has no way at all to spell these characters."""
+def _xml_safe(text: str) -> str:
+    """Replace the characters that XML does not allow, even escaped."""
     return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)

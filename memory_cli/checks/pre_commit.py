@@ -47,7 +47,7 @@ def check_commit(store: str | None) -> CommitCheck:
 
 
 def _own_store(store: str | None) -> Workspace | None:
-    """A hook also runs on branches with no store, and one folder of hooks may serve many clones."""
+    """The store, if this checkout has it: a hook also runs on other branches and clones."""
     try:
         workspace = Workspace(find_root(store))
     except Refused:
@@ -68,7 +68,7 @@ def _check_store(staged: Staged) -> CommitCheck:
         check.warnings.append(snapshot.workspace.shown_notice(missing))
         return check
     suite = run_suite(snapshot)
-    # `validate` tells better why a memory is missing.
+    # `validate` gives the better message for a missing memory.
     check.failures = [f for f in suite.failures if check.ok or f.reason != "no_memory"]
     if check.ok and suite.unreadable:  # validate.severity has hidden the cause
         check.warnings += map(snapshot.workspace.shown_notice, unreadable_files(snapshot))
@@ -77,7 +77,7 @@ def _check_store(staged: Staged) -> CommitCheck:
 
 
 def _check_code(staged: Staged) -> CommitCheck:
-    """Code is never held up for the memories that describe it. Its author is only told of them."""
+    """Warn of the memories that a commit of code makes stale. It is never blocked for them."""
     if not staged.changed or not Corpus.of(staged.snapshot).index.having("cites"):
         return CommitCheck()
     from memory_cli.checks.validate.validate import newly_stale

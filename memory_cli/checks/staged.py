@@ -32,11 +32,11 @@ class Staged:
 
     @cached_property
     def head(self) -> Snapshot | None:
-        return _readable(self.snapshot, self._parent)
+        return _readable_revision(self.snapshot, self._parent)
 
     @cached_property
-    def merged(self) -> list[Staged]:
-        """The same beside each commit that is being merged in, which takes the place of `head`."""
+    def merge_parents(self) -> list[Staged]:
+        """The staging area compared with each commit that is being merged in, instead of HEAD."""
         return [Staged(self.snapshot, commit) for commit in commits_being_merged(self.repository)]
 
     @cached_property
@@ -58,11 +58,11 @@ class Staged:
 def baseline(snapshot: Snapshot) -> Snapshot | None:
     """The commit that a snapshot builds on, if there is one that this version can read."""
     own = snapshot.commit if isinstance(snapshot, Revision) else None
-    return _readable(snapshot, f"{own}^" if own else "HEAD")
+    return _readable_revision(snapshot, f"{own}^" if own else "HEAD")
 
 
-def _readable(snapshot: Snapshot, revision: str) -> Snapshot | None:
-    """With the snapshot's date, so that what has expired since is not taken for a change."""
+def _readable_revision(snapshot: Snapshot, revision: str) -> Snapshot | None:
+    """The revision, if it can be read. It has the snapshot's date, so expiry is no change."""
     repository = snapshot.workspace.repository
     commit = repository and repository.find_commit(revision)
     if not commit:

@@ -1,7 +1,7 @@
 """Run a store's test cases."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from memory_cli.browse.selection import find_entry
@@ -52,7 +52,7 @@ def chosen_cases(snapshot: Snapshot, ids: Sequence[str] = ()) -> list[Case]:
 
 
 def _as_ids(snapshot: Snapshot, names: Sequence[str]) -> list[str]:
-    """A slug or a path will do, and so will the id of a test whose entry is gone."""
+    """Ids for names, each a slug, a path, or the id of a test whose entry is gone."""
     testing = Cases.of(snapshot).testing
     return list(dict.fromkeys(n if testing(n) else find_entry(snapshot, n).id for n in names))
 
@@ -71,12 +71,12 @@ def run_suite(snapshot: Snapshot, ids: Sequence[str] = (), *, strict: bool = Fal
         failures += filter(None, (failure_of(snapshot, case, query) for query in case.queries))
         workspace.progress("Testing", done, len(cases))
     failures.sort(key=lambda failure: -failure.priority)
-    notices = [*corpus.notices(), *Cases.of(snapshot).notices(), *_advice(snapshot, cases)]
-    notices += _left_out(snapshot, ids, cases)
+    notices = [*corpus.notices(), *Cases.of(snapshot).notices(), *_test_warnings(snapshot, cases)]
+    notices += _not_run_notices(snapshot, ids, cases)
     unreadable = {notice.path for notice in unreadable_files(snapshot)}
     all_failed = len(failures)
     if (failures or notices) and staged and staged.head:
-        for side in (staged, *staged.merged):
+        for side in (staged, *staged.merge_parents):
             failures = [failure for failure in failures if not _failed_before(side, failure)]
             before = {notice.path for notice in unreadable_files(side.head)} if side.head else set()
             unreadable = {path for path in unreadable if side.old_path(path) not in before}
@@ -103,7 +103,7 @@ def unreadable_files(snapshot: Snapshot) -> list[Notice]:
 
 
 def _failed_before(staged: Staged, failure: Failure) -> bool:
-    """Whether HEAD fails this query too, and at least as gravely."""
+    """Whether HEAD fails this query too, and at least as severely."""
     head = staged.head
     if head is None:
         return False
@@ -122,7 +122,7 @@ def _failed_before(staged: Staged, failure: Failure) -> bool:
 
 
 def _fails_the_run(corpus: Corpus, notice: Notice) -> bool:
-    """A page with broken frontmatter is still read, and is for `validate` to refuse."""
+    """Broken frontmatter does not: the page is still read, and `validate` reports it."""
     slug = corpus.snapshot.config.page_slug(notice.path)
     still_read = slug and corpus.get(layout.PAGE_ID_PREFIX + slug)
     return notice.code in FAULTS and not still_read
@@ -135,8 +135,8 @@ def _count_untested(snapshot: Snapshot) -> int:
     return len(corpus.ids() - left_out - Cases.of(snapshot).tested_ids())
 
 
-def _left_out(snapshot: Snapshot, ids: Sequence[str], cases: list[Case]) -> list[Notice]:
-    """So that a run of nothing does not look like a pass."""
+def _not_run_notices(snapshot: Snapshot, ids: Sequence[str], cases: list[Case]) -> list[Notice]:
+    """Say which tests were not run, so that an empty run does not look like a pass."""
     if not (ids or cases):
         message = 'There is no test to run. `memory-cli add "TEXT" -q QUERY` writes one.'
         return [Notice("empty_suite", layout.TEST_CASES, message)]
@@ -148,15 +148,16 @@ def _left_out(snapshot: Snapshot, ids: Sequence[str], cases: list[Case]) -> list
     ]
 
 
-def _advice(snapshot: Snapshot, cases: list[Case]) -> list[Notice]:
+def _orphan_notices(snapshot: Snapshot) -> Iterator[Notice]:
     corpus = Corpus.of(snapshot)
-    advice = []
-    if not snapshot.config.dialect.orphan_tests_fail:
-        advice += [
-            Notice("orphan_test", case.path, f"No entry has the id '{case.memory_id}'.")
-            for case in Cases.of(snapshot).all()
-            if corpus.get(case.memory_id) is None
-        ]
+    for case in Cases.of(snapshot).all():
+        if corpus.get(case.memory_id) is None:
+            yield Notice("orphan_test", case.path, f"No entry has the id '{case.memory_id}'.")
+
+
+def _test_warnings(snapshot: Snapshot, cases: list[Case]) -> list[Notice]:
+    corpus = Corpus.of(snapshot)
+    advice = snapshot.config.dialect.orphan_warnings(_orphan_notices(snapshot))
     triggered = {entry.id for entry in corpus.having("triggers")}
     untriggered = snapshot.with_settings({"search.weights.trigger": 0})
     advice += [

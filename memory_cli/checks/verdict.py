@@ -39,7 +39,7 @@ def is_run(snapshot: Snapshot, case: Case) -> bool:
     """The test of a retired or expired entry is left out."""
     entry = Corpus.of(snapshot).get(case.memory_id)
     if entry is None:
-        return snapshot.config.dialect.orphan_tests_fail
+        return snapshot.config.dialect.orphan_severity == "error"
     return entry.is_live(snapshot.now)
 
 
@@ -76,7 +76,7 @@ def failure_of(snapshot: Snapshot, case: Case, query: str) -> Failure | None:
         found_ids=[],
         severity=severity_of(snapshot, priority) if entry else "blocking",
         reason="no_memory",
-        message="" if entry else _no_memory(snapshot, case.memory_id),
+        message="" if entry else _orphan_message(snapshot, case.memory_id),
         path=snapshot.workspace.shown(case.path),
         max_rank=max_rank,
     )
@@ -93,11 +93,11 @@ def failure_of(snapshot: Snapshot, case: Case, query: str) -> Failure | None:
         if entry.id not in failure.found_ids:
             failure.outranked_by = failure.found_ids
             failure.missing_words = ranker.missing_words(query, entry)
-        failure.reason, failure.message = _explained(failure)
+        failure.reason, failure.message = _reason_and_message(failure)
     return failure
 
 
-def _no_memory(snapshot: Snapshot, memory_id: str) -> str:
+def _orphan_message(snapshot: Snapshot, memory_id: str) -> str:
     corpus, path = Corpus.of(snapshot), layout.memory_path(memory_id)
     remedy = "Bring it back, or delete this test case."
     if path in corpus.index.column("path"):
@@ -106,9 +106,9 @@ def _no_memory(snapshot: Snapshot, memory_id: str) -> str:
 
 
 def priority_of(snapshot: Snapshot, case: Case, entry: Entry | None) -> int:
-    if entry and snapshot.config.dialect.tests_take_memory_priority:
-        return max(case.priority, entry.priority)
-    return case.priority
+    if entry is None:
+        return case.priority
+    return snapshot.config.dialect.test_priority(case.priority, entry.priority)
 
 
 def severity_of(snapshot: Snapshot, priority: int) -> str:
@@ -136,7 +136,7 @@ def quoted(texts: list[str]) -> str:
     return ", ".join(f"'{text}'" for text in texts)
 
 
-def _explained(failure: Failure) -> tuple[str, str]:
+def _reason_and_message(failure: Failure) -> tuple[str, str]:
     causes = {}
     if failure.memory_id not in failure.found_ids:
         above = f", behind {', '.join(failure.outranked_by)}" if failure.outranked_by else ""

@@ -8,7 +8,7 @@ from memory_cli.evaluation import metrics
 from memory_cli.evaluation.evaluate import DIGITS, rankings, warnings_for
 from memory_cli.evaluation.queries import LabelledQuery
 from memory_cli.evaluation.significance import paired_sign_test
-from memory_cli.results import Notice, Refused
+from memory_cli.results import Notice
 from memory_cli.search.lanes import LANES
 from memory_cli.search.ranking import Ranker
 from memory_cli.store.snapshot import Snapshot
@@ -54,13 +54,9 @@ def recalls_by_lane(
     snapshot: Snapshot, labelled: Sequence[LabelledQuery], depth: int
 ) -> dict[str, list[float]]:
     """For each lane that is on, each query's recall without it."""
-    if snapshot.config.dialect.substring_search:
-        raise Refused(
-            "reference_store",
-            "A store with no `format` is searched by substring, and has no lanes to turn off. "
-            "`memory-cli init --upgrade` moves it to format 1.",
-        )
-    weights = Ranker.of(snapshot).weights
+    ranker = Ranker.of(snapshot)
+    ranker.require_lanes()
+    weights = ranker.weights
     unused = () if snapshot.config["search.semantic"] else ("semantic",)
     return {
         lane: recalls(snapshot.with_settings({f"search.weights.{lane}": 0}), labelled, depth)

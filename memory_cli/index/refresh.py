@@ -82,7 +82,7 @@ def _signature(snapshot: Snapshot) -> str:
     config = snapshot.config
     settings = [config[key] for key in ("search.languages", "pages.dir", "pages.exclude")]
     versions = (__version__, _LAYOUT, sys.version_info[:2], sys.byteorder)
-    return repr((versions, settings, config.dialect.strict_fields))
+    return repr((versions, settings, config.dialect.format))
 
 
 def _documents(

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import singledispatch
 
 from memory_cli.search.intent import Intent
 from memory_cli.search.lanes.lexical import content_words
-from memory_cli.search.ranking import Hit, Ranker
+from memory_cli.search.ranking import Hit, Ranker, SubstringRanker
 from memory_cli.search.scoring import NEEDS_REVIEW, Scoring
 
 _UNSPACED = "\u3040-\u9fff\uac00-\ud7af"
@@ -22,13 +23,11 @@ class Explanation:
     factors: dict[str, float] = field(default_factory=dict)
 
 
+@singledispatch
 def explanations(
     ranker: Ranker, query: str, hits: list[Hit], intent: Intent | None
 ) -> list[Explanation]:
     words = content_words(ranker.corpus.analyzer.words(query))
-    if ranker.corpus.snapshot.config.dialect.substring_search:
-        matched = ranker.substring.matched
-        return [Explanation({"lexical": 1.0}, matched(query, hit.document)) for hit in hits]
     scoring, found_by = ranker.scoring(query, intent), ranker.fusion.lexical.word_scores
     return [
         Explanation(
@@ -38,6 +37,14 @@ def explanations(
         )
         for hit in hits
     ]
+
+
+@explanations.register
+def _substring_explanations(
+    ranker: SubstringRanker, query: str, hits: list[Hit], intent: Intent | None
+) -> list[Explanation]:
+    matched = ranker.substring.matched
+    return [Explanation({"lexical": 1.0}, matched(query, hit.document)) for hit in hits]
 
 
 def matching_spans(ranker: Ranker, query: str, text: str) -> list[tuple[int, int]]:

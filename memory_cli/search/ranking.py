@@ -42,7 +42,8 @@ class Ranker:
 
     @staticmethod
     def of(snapshot: Snapshot) -> Ranker:
-        return snapshot.derived(Ranker)
+        by_substring = snapshot.config.dialect.substring_search
+        return snapshot.derived(SubstringRanker if by_substring else Ranker)
 
     def rank(
         self,
@@ -53,12 +54,7 @@ class Ranker:
     ) -> list[Hit]:
         """The best live entries that `accept` lets through, each once. Ties break by id."""
         check_query(query)
-        hits: Iterator[Hit]
-        if self._config.dialect.substring_search:
-            ids = self.corpus.index.column("id")
-            hits = (Hit(ids[n], score, n) for n, score in self.substring.ranked(query))
-        else:
-            hits = self._hits(self.scoring(query, intent), limit or 100)
+        hits = self._hits(query, intent, limit or 100)
         if accept:
             hits = (hit for hit in hits if accept(self.corpus.entry_at(hit.document)))
         return list(islice(hits, limit))
@@ -85,17 +81,18 @@ class Ranker:
             for message in map(lane_fault, self.weights)
             if message
         ]
-        is_tuned = intent or self._config["search.semantic"] or self._config.table("search.weights")
-        if is_tuned and self._config.dialect.substring_search:
-            message = (
-                "A reference store is searched by substring, so weights, intents and the model "
-                "do nothing. Run `memory-cli init --upgrade`."
-            )
-            notices.append(Notice("reference_store", layout.CONFIG, message))
+        notices += self._unused_settings(intent)
         snapshot = self.corpus.snapshot
         return [*map(snapshot.workspace.shown_notice, notices), *semantic.warnings(snapshot)]
 
-    def _hits(self, scoring: Scoring, expected: int) -> Iterator[Hit]:
+    def require_lanes(self) -> None:
+        """Refuse if this ranker has no lanes to turn off."""
+
+    def _unused_settings(self, intent: Intent | None) -> list[Notice]:
+        return []
+
+    def _hits(self, query: str, intent: Intent | None, expected: int) -> Iterator[Hit]:
+        scoring = self.scoring(query, intent)
         ids = self.corpus.index.column("id")
         seen = set()
         for number, score in scoring.in_order(expected):
@@ -114,6 +111,30 @@ class Ranker:
         from memory_cli.search.replacements import Replacements
 
         return Replacements(self.corpus)
+
+
+class SubstringRanker(Ranker):
+    """The order of a reference store, in which lanes, weights and intents play no part."""
+
+    def require_lanes(self) -> None:
+        raise Refused(
+            "reference_store",
+            "A store with no `format` is searched by substring, and has no lanes to turn off. "
+            "`memory-cli init --upgrade` moves it to format 1.",
+        )
+
+    def _unused_settings(self, intent: Intent | None) -> list[Notice]:
+        if not (intent or self._config["search.semantic"] or self._config.table("search.weights")):
+            return []
+        message = (
+            "A reference store is searched by substring, so weights, intents and the model "
+            "do nothing. Run `memory-cli init --upgrade`."
+        )
+        return [Notice("reference_store", layout.CONFIG, message)]
+
+    def _hits(self, query: str, intent: Intent | None, expected: int) -> Iterator[Hit]:
+        ids = self.corpus.index.column("id")
+        return (Hit(ids[n], score, n) for n, score in self.substring.ranked(query))
 
     @cached_property
     def substring(self) -> SubstringSearch:

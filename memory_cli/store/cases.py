@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from memory_cli.results import Notice
 from memory_cli.store import fields
-from memory_cli.store.config import Dialect
 from memory_cli.store.decoding import Unreadable, line_of, parse_object
+from memory_cli.store.dialect import Dialect
 
 FIELDS: dict[str, fields.Reader] = {
     "memory_id": fields.filled_text,
@@ -39,7 +39,7 @@ def parse_case(path: str, data: bytes, dialect: Dialect) -> tuple[Case | None, l
             faults.setdefault(
                 name, f"'{name}' is missing or empty, so this test case runs nothing."
             )
-    code = "schema" if dialect.strict_fields else "ignored_field"
+    code = dialect.wrong_value_code
     notices = [Notice(code, path, text, line_of(data, key)) for key, text in faults.items()]
     notices += [
         Notice("unknown_field", path, message, line_of(data, name))

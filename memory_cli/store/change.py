@@ -106,7 +106,7 @@ class Change:
             for secret, kind in secrets_in_file(path, data).items():
                 if secret not in secrets_in_file(path, old):
                     raise secret_refusal(kind)
-        if self.after.config.dialect.strict_fields or path.startswith(layout.REVIEWS):
+        if self.after.config.dialect.has_schema(path):
             for fault in sorted(_faults(path, data) - _faults(path, old)):
                 raise Refused("invalid", f"{self.workspace.shown(path)}: {fault}", status="invalid")
 
@@ -169,13 +169,10 @@ class Change:
                 f"The files are written but not committed. {refusal.message}",
                 paths=[self.workspace.shown(path) for path in self.edits],
             ) from None
-        config = self.workspace.repository_path(layout.CONFIG)
-        needs_config = not self.after.config.is_reference
-        if commit and needs_config and not has_file(repository, commit, config):
-            told = (
-                "Commit this file too, or a clone opens the store with the reference tool's rules."
-            )
-            self.warn("config_not_committed", layout.CONFIG, told)
+        told = "Commit this file too, or a clone opens the store with the reference tool's rules."
+        for path in self.after.config.dialect.files_to_commit:
+            if commit and not has_file(repository, commit, self.workspace.repository_path(path)):
+                self.warn("config_not_committed", path, told)
         return commit
 
 

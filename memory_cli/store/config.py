@@ -1,58 +1,17 @@
-"""memory.config.json, and the one place where a reference store differs from format 1."""
+"""memory.config.json: its settings, their defaults, and the dialect that it selects."""
 
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Any
 from unicodedata import normalize
 
 from memory_cli.results import Json, Notice, Refused, UsageError, nearest
 from memory_cli.store import fields, layout
 from memory_cli.store.decoding import Unreadable, parse_object
+from memory_cli.store.dialect import FORMAT, FORMAT_1, REFERENCE, Dialect
 from memory_cli.text.languages import LANGUAGES
-
-FORMAT = 1
-
-
-class Dialect(NamedTuple):
-    defaults: Json
-    strict_fields: bool
-    substring_search: bool
-    tests_take_memory_priority: bool
-    orphan_tests_fail: bool
-    phrase_conflicts: bool
-    proofs_refuse: bool
-    stamps_updated_at: bool
-    list_limit: int | None
-
-
-FORMAT_1 = Dialect(
-    defaults={},
-    strict_fields=True,
-    substring_search=False,
-    tests_take_memory_priority=True,
-    orphan_tests_fail=True,
-    phrase_conflicts=False,
-    proofs_refuse=True,
-    stamps_updated_at=False,
-    list_limit=100,
-)
-REFERENCE = Dialect(
-    defaults={
-        "priority_thresholds.blocking_failure": 80,
-        "search.limit": None,
-        "tests.max_rank": None,
-    },
-    strict_fields=False,
-    substring_search=True,
-    tests_take_memory_priority=False,
-    orphan_tests_fail=False,
-    phrase_conflicts=True,
-    proofs_refuse=False,
-    stamps_updated_at=True,
-    list_limit=None,
-)
 
 
 def _languages(value: Any) -> list[str]:
@@ -107,6 +66,7 @@ class Config:
 
     @property
     def is_reference(self) -> bool:
+        """For `init --upgrade` and `doctor`. What a store does is for its dialect to say."""
         return self.dialect is REFERENCE
 
     def require_readable(self, name: str) -> None:
@@ -169,7 +129,7 @@ def parse_config(data: bytes | None) -> Config:
         )
     dialect = FORMAT_1 if "format" in written else REFERENCE
     values, wrong, unknown = _read_settings({k: v for k, v in written.items() if k != "format"})
-    code = "schema" if dialect.strict_fields else "ignored_field"
+    code = dialect.wrong_value_code
     notices = [Notice(code, layout.CONFIG, text) for text in (faults | wrong).values()]
     notices += [Notice("unknown_field", layout.CONFIG, text) for text in unknown.values()]
     return Config(dialect, values, notices)

@@ -5,8 +5,8 @@ from typing import Any
 
 from memory_cli.results import Json, Notice
 from memory_cli.store import fields
-from memory_cli.store.config import Dialect
 from memory_cli.store.decoding import Unreadable, line_of, parse_object
+from memory_cli.store.dialect import Dialect
 from memory_cli.store.entry import KINDS, STATUSES, Entry, Parsed
 
 REQUIRED = ("id", "priority", "content")
@@ -51,31 +51,24 @@ def parse_memory(path: str, data: bytes, dialect: Dialect) -> Parsed:
         written = parse_object(data)
     except Unreadable as fault:
         return Parsed(None, [fault.notice(path)])
-    values, faults = fields.read_fields(written, FIELDS)
-    if not dialect.strict_fields:
-        values, faults = _as_the_reference_reads(written, values), {}
+    values, faults = dialect.read_memory_fields(written, FIELDS)
     for name in REQUIRED:
         if name not in values:
             faults.setdefault(
                 name, f"'{name}' is missing. A memory needs id, priority and content."
             )
-    if dialect.strict_fields and "/" in values.get("id", ""):
-        faults["id"] = f"The id '{values.pop('id')}' has a slash, which only a page's id has."
+    if id_fault := dialect.memory_id_fault(values.get("id", "")):
+        faults["id"] = id_fault
+        del values["id"]
     notices = [Notice("schema", path, text, line_of(data, key)) for key, text in faults.items()]
     if "id" not in values or "content" not in values:
         return Parsed(None, notices)
-    return Parsed(Entry(path=path, **values), notices + _slips(path, data, written))
+    return Parsed(
+        Entry(path=path, **values), notices + _misplaced_field_notices(path, data, written)
+    )
 
 
-def _as_the_reference_reads(written: Json, values: Json) -> Json:
-    """That tool knows fewer fields and checks none, so a value of its own meaning is no fault."""
-    priority = written.get("priority")
-    fallback = priority if isinstance(priority, int | float) and priority == priority else 0
-    status = "retired" if written.get("status") == "retired" else "active"
-    return {"content": "", "priority": fallback, **values, "status": status}
-
-
-def _slips(path: str, data: bytes, written: Json) -> list[Notice]:
+def _misplaced_field_notices(path: str, data: bytes, written: Json) -> list[Notice]:
     notices = [
         Notice("unknown_field", path, message, line_of(data, name))
         for name, message in fields.likely_typos(written, _KNOWN).items()

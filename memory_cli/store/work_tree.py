@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 
 from memory_cli.results import Notice
 from memory_cli.store import layout, limits
-from memory_cli.store.config import FORMAT_1, Config, is_passed_over
+from memory_cli.store.config import Config, is_passed_over
 from memory_cli.store.decoding import Unreadable
+from memory_cli.store.dialect import FORMAT_1
 from memory_cli.store.local_state import patiently
 from memory_cli.store.snapshot import Snapshot, Stamp, StoreChanged
 from memory_cli.store.workspace import Workspace, is_store

@@ -9,7 +9,7 @@ from memory_cli.checks.diff.entries import (
     Pair,
     ProfileChange,
     SettingChange,
-    described,
+    describe_change,
     differing_entries,
     profile_changes,
     setting_changes,
@@ -81,7 +81,7 @@ class DiffResult:
     warnings: list[Notice] = field(default_factory=list)
 
 
-class _Nothing(Snapshot):
+class _EmptySnapshot(Snapshot):
     """The store before the first commit."""
 
     def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
@@ -100,23 +100,25 @@ def diff(
     limit: int | None = ITEMS_SHOWN,
 ) -> DiffResult:
     """`revisions` are those of `git diff`. With fewer than two, the head is the work tree."""
-    base, head = _ends(workspace, revisions)
+    base, head = _resolve_range(workspace, revisions)
     if staged and head:
         raise UsageError("--staged compares the staging area with one commit, not with two.")
 
     def work(after: Snapshot) -> DiffResult:
         # Both sides are read on one day, so that what merely expired is no change.
-        before = Revision(workspace, base, after.now) if base else _Nothing(workspace, after.now)
+        before = (
+            Revision(workspace, base, after.now) if base else _EmptySnapshot(workspace, after.now)
+        )
         ends = base or "nothing", head or ("staging area" if staged else "work tree")
-        result = _compared(before, after, *ends)
-        _judge(result, fail_on)
-        _shorten(result, limit)
+        result = _compare_snapshots(before, after, *ends)
+        _set_outcome(result, fail_on)
+        _apply_limit(result, limit)
         return result
 
     return reading.read(workspace, work, at=head, staged=staged)
 
 
-def _ends(workspace: Workspace, revisions: Sequence[str]) -> tuple[str | None, str | None]:
+def _resolve_range(workspace: Workspace, revisions: Sequence[str]) -> tuple[str | None, str | None]:
     repository = workspace.require_git("`diff`")
     if len(revisions) > 2:
         raise UsageError("Give at most two revisions.")
@@ -137,7 +139,7 @@ def _ends(workspace: Workspace, revisions: Sequence[str]) -> tuple[str | None, s
     return fork, other
 
 
-def _compared(before: Snapshot, after: Snapshot, base: str, head: str) -> DiffResult:
+def _compare_snapshots(before: Snapshot, after: Snapshot, base: str, head: str) -> DiffResult:
     pairs = differing_entries(before, after)
     settings = setting_changes(before, after)
     new_ids = {old.id: new.id for old, new, *_ in pairs if old and new and old.id != new.id}
@@ -148,7 +150,7 @@ def _compared(before: Snapshot, after: Snapshot, base: str, head: str) -> DiffRe
     weakened = [*loosened_thresholds(after, settings), *weakened_tests(before, after, new_ids)]
     groups: defaultdict[str, list[EntryChange]] = defaultdict(list)
     for pair in pairs:
-        groups[_group(pair)].append(described(after, pair))
+        groups[_change_kind(pair)].append(describe_change(after, pair))
     faults = [notice for notice in Cases.of(after).notices() if notice.code in FAULTS]
     return DiffResult(
         ok=True,
@@ -160,7 +162,7 @@ def _compared(before: Snapshot, after: Snapshot, base: str, head: str) -> DiffRe
         removed=groups["removed"],
         tests=TestChanges(outcomes.broken, outcomes.fixed, weakened),
         rank_changes=outcomes.rank_changes,
-        stale=_newly_stale(before, after, new_ids),
+        stale=_find_newly_stale(before, after, new_ids),
         conflicts=_conflicts(after, pairs),
         profile=profile_changes(before, after),
         config=settings,
@@ -168,13 +170,15 @@ def _compared(before: Snapshot, after: Snapshot, base: str, head: str) -> DiffRe
     )
 
 
-def _group(pair: Pair) -> str:
+def _change_kind(pair: Pair) -> str:
     if not (pair.old and pair.new):
         return "added" if pair.new else "removed"
     return "retired" if pair.new.status == "retired" != pair.old.status else "changed"
 
 
-def _newly_stale(before: Snapshot, after: Snapshot, new_ids: dict[str, str]) -> list[NewlyStale]:
+def _find_newly_stale(
+    before: Snapshot, after: Snapshot, new_ids: dict[str, str]
+) -> list[NewlyStale]:
     def mark(state: CitationState) -> str:
         return state.citation.get("digest") or label(state.citation)
 
@@ -195,7 +199,7 @@ def _newly_stale(before: Snapshot, after: Snapshot, new_ids: dict[str, str]) -> 
 
 
 def _conflicts(after: Snapshot, pairs: list[Pair]) -> list[Clash]:
-    """The check that `add` makes, for edits that went round it. Each pair is named once."""
+    """The check that `add` makes, for files edited by hand. Each pair is named once."""
     clashes = []
     told: set[tuple[str, str]] = set()
     for _, new, *_ in pairs:
@@ -208,7 +212,7 @@ def _conflicts(after: Snapshot, pairs: list[Pair]) -> list[Clash]:
     return clashes
 
 
-def _judge(result: DiffResult, fail_on: Collection[str]) -> None:
+def _set_outcome(result: DiffResult, fail_on: Collection[str]) -> None:
     found = {
         "blocking": any(failure.severity == "blocking" for failure in result.tests.broken),
         "broken": result.tests.broken,
@@ -220,8 +224,8 @@ def _judge(result: DiffResult, fail_on: Collection[str]) -> None:
     result.ok = not result.failed_on
 
 
-def _shorten(result: DiffResult, limit: int | None) -> None:
-    """A change to a rule is never left out."""
+def _apply_limit(result: DiffResult, limit: int | None) -> None:
+    """Cut each list to `limit`, but keep every change to a pinned rule."""
     if limit is None:
         return
     for entries in (result.added, result.changed, result.retired, result.removed):

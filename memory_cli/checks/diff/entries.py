@@ -8,7 +8,7 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.fields import changed_fields, fields_of
 from memory_cli.results import Json
 from memory_cli.store import layout
-from memory_cli.store.config import FORMAT, REFERENCE, SETTINGS, Config
+from memory_cli.store.config import SETTINGS, Config
 from memory_cli.store.decoding import Unreadable, decode
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
@@ -55,13 +55,16 @@ class SettingChange:
 
 def differing_entries(before: Snapshot, after: Snapshot) -> list[Pair]:
     """By id. A file whose layout or line ends alone differ is not among them."""
-    old_files, new_files = _files(before), _files(after)
+    old_files, new_files = _indexed_files(before), _indexed_files(after)
     ids = sorted({entry_id for entry_id, *_ in old_files ^ new_files})
     olds, news = (
         {entry.id: entry for entry in map(Corpus.of(side).get, ids) if entry}
         for side in (before, after)
     )
-    old_fields, new_fields = _fields(before, olds.values()), _fields(after, news.values())
+    old_fields, new_fields = (
+        _fields_by_path(before, olds.values()),
+        _fields_by_path(after, news.values()),
+    )
     earlier_id = _renames(olds, news)
     matched = [(olds.pop(earlier_id.get(new.id, new.id), None), new) for new in news.values()]
     pairs = [
@@ -72,7 +75,7 @@ def differing_entries(before: Snapshot, after: Snapshot) -> list[Pair]:
     return [pair for pair in pairs if _differs(pair)]
 
 
-def described(snapshot: Snapshot, pair: Pair) -> EntryChange:
+def describe_change(snapshot: Snapshot, pair: Pair) -> EntryChange:
     old, new, old_fields, new_fields = pair
     entry = new or old
     assert entry, "a pair has at least one side"
@@ -114,7 +117,7 @@ def setting_changes(before: Snapshot, after: Snapshot) -> list[SettingChange]:
     """Values in effect, so that a default that is spelled out is no change."""
     if before.read(layout.CONFIG) is None and not Corpus.of(before).ids():
         return []  # there was no store
-    old, new = _in_effect(before.config), _in_effect(after.config)
+    old, new = _effective_settings(before.config), _effective_settings(after.config)
     return [
         SettingChange(key, old.get(key), new.get(key))
         for key in new | old
@@ -122,14 +125,14 @@ def setting_changes(before: Snapshot, after: Snapshot) -> list[SettingChange]:
     ]
 
 
-def _files(snapshot: Snapshot) -> set[tuple[str, str, str]]:
+def _indexed_files(snapshot: Snapshot) -> set[tuple[str, str, str]]:
     columns = map(Corpus.of(snapshot).index.column, ("id", "path", "blob"))
     return {
         (entry_id, path, blob) for entry_id, path, blob in zip(*columns, strict=True) if entry_id
     }
 
 
-def _fields(snapshot: Snapshot, entries: Iterable[Entry]) -> dict[str, Json]:
+def _fields_by_path(snapshot: Snapshot, entries: Iterable[Entry]) -> dict[str, Json]:
     paths = [entry.path for entry in entries]
     files = dict(snapshot.read_many(paths))
     snapshot.confirm()
@@ -177,6 +180,6 @@ def _lines(data: bytes) -> list[str]:
         return data.decode(errors="replace").splitlines()
 
 
-def _in_effect(config: Config) -> Json:
+def _effective_settings(config: Config) -> Json:
     plain = {key: config[key] for key in SETTINGS if not key.endswith("*")}
-    return {"format": None if config.dialect is REFERENCE else FORMAT} | plain | config.values
+    return {"format": config.dialect.format} | plain | config.values

@@ -37,14 +37,17 @@ class Outcomes:
 
 
 def compare_recall(before: Snapshot, after: Snapshot, new_ids: Mapping[str, str]) -> Outcomes:
-    """Broken is what fails now and did not before: a new test too, and one that newly blocks."""
+    """A test is broken if it fails now, and before it passed, was absent or did not block."""
     old_ids = {new: old for old, new in new_ids.items()}
-    olds, news = _asked(before), _asked(after)
+    olds, news = _cases_by_query(before), _cases_by_query(after)
     outcomes = Outcomes()
     for done, ((entry_id, query), cases) in enumerate(news.items(), 1):
         old_cases = olds.get((old_ids.get(entry_id, entry_id), query), [])
-        failure, old_failure = _worst(after, cases, query), _worst(before, old_cases, query)
-        if failure and (not old_failure or _blocks(failure) > _blocks(old_failure)):
+        failure, old_failure = (
+            _worst_failure(after, cases, query),
+            _worst_failure(before, old_cases, query),
+        )
+        if failure and (not old_failure or _is_blocking(failure) > _is_blocking(old_failure)):
             outcomes.broken.append(failure)
         elif old_failure and not failure:
             outcomes.fixed.append(Fixed(entry_id, query, after.workspace.shown(cases[0].path)))
@@ -55,12 +58,12 @@ def compare_recall(before: Snapshot, after: Snapshot, new_ids: Mapping[str, str]
             if was != now:
                 outcomes.rank_changes.append(RankChange(entry_id, query, was, now))
         after.workspace.progress("Comparing", done, len(news))
-    outcomes.broken.sort(key=lambda failure: (not _blocks(failure), -failure.priority))
-    outcomes.rank_changes.sort(key=lambda change: -_fall(change))
+    outcomes.broken.sort(key=lambda failure: (not _is_blocking(failure), -failure.priority))
+    outcomes.rank_changes.sort(key=lambda change: -_reciprocal_rank_loss(change))
     return outcomes
 
 
-def _asked(snapshot: Snapshot) -> dict[tuple[str, str], list[Case]]:
+def _cases_by_query(snapshot: Snapshot) -> dict[tuple[str, str], list[Case]]:
     asked: dict[tuple[str, str], list[Case]] = {}
     for case in Cases.of(snapshot).all():
         for query in case.queries if is_run(snapshot, case) else ():
@@ -68,12 +71,12 @@ def _asked(snapshot: Snapshot) -> dict[tuple[str, str], list[Case]]:
     return asked
 
 
-def _worst(snapshot: Snapshot, cases: list[Case], query: str) -> Failure | None:
+def _worst_failure(snapshot: Snapshot, cases: list[Case], query: str) -> Failure | None:
     failures = filter(None, (failure_of(snapshot, case, query) for case in cases))
     return max(failures, key=lambda failure: failure.priority, default=None)
 
 
-def _blocks(failure: Failure) -> bool:
+def _is_blocking(failure: Failure) -> bool:
     return failure.severity == "blocking"
 
 
@@ -85,7 +88,7 @@ def _rank(snapshot: Snapshot, entry_id: str, query: str, depth: int) -> int | No
     return ids.index(entry_id) + 1 if entry_id in ids else None
 
 
-def _fall(change: RankChange) -> float:
+def _reciprocal_rank_loss(change: RankChange) -> float:
     """The loss in reciprocal rank, so that first to second comes before ninth to twelfth."""
     was, now = (1 / rank if rank else 0 for rank in (change.before, change.after))
     return was - now

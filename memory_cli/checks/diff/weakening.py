@@ -53,7 +53,7 @@ def loosened_thresholds(after: Snapshot, settings: Sequence[SettingChange]) -> l
             reason="threshold",
             message="format was removed, so tests follow the looser rules of a reference store."
             if change.setting == "format"
-            else f"{change.setting} went {_from_to(change.before, change.after)}.",
+            else f"{change.setting} went {_describe_range(change.before, change.after)}.",
             path=after.workspace.shown(layout.CONFIG),
         )
         for change in settings
@@ -65,7 +65,9 @@ def _loosens(change: SettingChange) -> bool:
     if change.setting == "format":
         # With none, a test whose memory is gone only warns, and a substring is a match.
         return change.after is None
-    return change.setting.startswith(_THRESHOLDS) and _bound(change.after) > _bound(change.before)
+    return change.setting.startswith(_THRESHOLDS) and _limit_or_infinity(
+        change.after
+    ) > _limit_or_infinity(change.before)
 
 
 def _findings(
@@ -76,8 +78,8 @@ def _findings(
         if not (newer := _replacements(after, entry_id)):
             how = "was retired" if entry.status == "retired" else "was set to expire"
             yield "retired", f"Its memory {how} with no replacement, so the test no longer runs."
-        elif _blocks(before, old) and not any(
-            _blocks(after, case) for other in newer for case in Cases.of(after).testing(other)
+        elif _is_blocking(before, old) and not any(
+            _is_blocking(after, case) for other in newer for case in Cases.of(after).testing(other)
         ):
             yield "retired", f"It blocked, and no test of its replacement {quoted(newer)} does."
         return
@@ -89,44 +91,47 @@ def _findings(
         return
     if lost := [query for query in old.queries if not any(query in c.queries for c in cases)]:
         yield "lost_query", f"It no longer asks {quoted(lost)}."
-    # Of several cases for one entry, those that still ask its queries stand for this one.
-    heirs = [case for case in cases if set(case.queries) & set(old.queries)] or cases
-    yield from _lost_demands(after, old, heirs)
-    yield from _looser_limits(before, after, old, heirs)
+    # Of an entry's test cases, those that still ask the old queries succeed the old one.
+    successors = [case for case in cases if set(case.queries) & set(old.queries)] or cases
+    yield from _lost_assertions(after, old, successors)
+    yield from _looser_limits(before, after, old, successors)
 
 
-def _lost_demands(after: Snapshot, old: Case, heirs: list[Case]) -> Iterator[Finding]:
-    phrases = [fold(phrase) for case in heirs for phrase in case.must_include]
+def _lost_assertions(after: Snapshot, old: Case, successors: list[Case]) -> Iterator[Finding]:
+    phrases = [fold(phrase) for case in successors for phrase in case.must_include]
     if lost := [p for p in old.must_include if not any(fold(p) in kept for kept in phrases)]:
         yield "lost_phrase", f"It no longer requires {quoted(lost)}."
-    excluded = {other for case in heirs for other in case.must_not_return}
+    excluded = {other for case in successors for other in case.must_not_return}
     let_in = filter(None, map(Corpus.of(after).get, set(old.must_not_return) - excluded))
     if lost := sorted(other.id for other in let_in if other.is_live(after.now)):
         yield "lost_exclusion", f"It no longer forbids {quoted(lost)}."
 
 
 def _looser_limits(
-    before: Snapshot, after: Snapshot, old: Case, heirs: list[Case]
+    before: Snapshot, after: Snapshot, old: Case, successors: list[Case]
 ) -> Iterator[Finding]:
     # A looser default is reported once, as a threshold.
-    if old.max_rank or any(case.max_rank for case in heirs):
-        was = _bound(old.max_rank or before.config["tests.max_rank"])
-        now = min(_bound(case.max_rank or after.config["tests.max_rank"]) for case in heirs)
+    if old.max_rank or any(case.max_rank for case in successors):
+        was = _limit_or_infinity(old.max_rank or before.config["tests.max_rank"])
+        now = min(
+            _limit_or_infinity(case.max_rank or after.config["tests.max_rank"])
+            for case in successors
+        )
         if now > was:
-            yield "rank", f"Its max_rank went {_from_to(was, now)}."
-    entry = Corpus.of(after).get(heirs[0].memory_id)
-    own = old.priority, max(case.priority for case in heirs)
+            yield "rank", f"Its max_rank went {_describe_range(was, now)}."
+    entry = Corpus.of(after).get(successors[0].memory_id)
+    own = old.priority, max(case.priority for case in successors)
     with_memory = (
         priority_of(before, old, Corpus.of(before).get(old.memory_id)),
-        max(priority_of(after, case, entry) for case in heirs),
+        max(priority_of(after, case, entry) for case in successors),
     )
-    # A test whose memory is gone is broken, which says more.
+    # A test whose memory is gone is reported as broken instead.
     lowered = [(was, now) for was, now in (with_memory if entry else own, own) if now < was]
     if lowered:
-        yield "priority", f"Its priority went {_from_to(*lowered[0])}."
+        yield "priority", f"Its priority went {_describe_range(*lowered[0])}."
 
 
-def _blocks(snapshot: Snapshot, case: Case) -> bool:
+def _is_blocking(snapshot: Snapshot, case: Case) -> bool:
     priority = priority_of(snapshot, case, Corpus.of(snapshot).get(case.memory_id))
     return severity_of(snapshot, priority) == "blocking"
 
@@ -143,10 +148,12 @@ def _replacements(snapshot: Snapshot, entry_id: str) -> list[str]:
     return live
 
 
-def _bound(limit: float | None) -> float:
+def _limit_or_infinity(limit: float | None) -> float:
     return math.inf if limit is None else limit
 
 
-def _from_to(*limits: float | None) -> str:
-    was, now = ("no limit" if _bound(limit) == math.inf else f"{limit:g}" for limit in limits)
+def _describe_range(*limits: float | None) -> str:
+    was, now = (
+        "no limit" if _limit_or_infinity(limit) == math.inf else f"{limit:g}" for limit in limits
+    )
     return f"from {was} to {now}"

@@ -19,12 +19,12 @@ from memory_cli.store.pages.resolve import slug_of
 from memory_cli.store.snapshot import Snapshot
 
 _MUST_BE_TESTED = ("constitutional", "critical", "important")
-# Finding the nearest id compares with every id, so a flood of orphans does without.
+# Finding the nearest id compares with every id, so it is skipped for many orphans.
 _SUGGESTIONS = 20
 
 
 def duplicate_ids(snapshot: Snapshot) -> Iterator[Fault]:
-    """Each of the files is at fault, so that a report on any one of them has it."""
+    """Reported for every file with the id, so that validating any one of them finds it."""
     index = Corpus.of(snapshot).index
     holders: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for entry_id, path in zip(index.column("id"), index.column("path"), strict=True):
@@ -42,7 +42,7 @@ def duplicate_ids(snapshot: Snapshot) -> Iterator[Fault]:
 
 
 def orphan_tests(snapshot: Snapshot) -> Iterator[Fault]:
-    """The test of a file that cannot be read is no orphan: it is the file that needs mending."""
+    """Tests whose entry is gone. An unreadable entry is reported itself, and its test is not."""
     cases, corpus = Cases.of(snapshot), Corpus.of(snapshot)
     ids = corpus.ids()
     files = zip(corpus.index.column("path"), corpus.index.column("id"), strict=True)
@@ -58,7 +58,7 @@ def orphan_tests(snapshot: Snapshot) -> Iterator[Fault]:
             yield Fault("orphan_test", case.path, message, line, lost)
 
 
-def untested(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Fault]:
+def untested_entries(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Fault]:
     tested = Cases.of(snapshot).tested_ids()
     for entry in entries:
         matters = entry.tier in _MUST_BE_TESTED and not entry.is_page
@@ -90,7 +90,7 @@ def supersedes_cycles(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[
             replaces[entry.id] = {edge.target.id: edge.line for edge in edges}
             paths[entry.id] = entry.path
             waiting += [edge.target for edge in edges]
-    while cycle := _a_cycle(replaces):
+    while cycle := _find_cycle(replaces):
         for place, member in enumerate(cycle):
             loop = [*cycle[place:], *cycle[: place + 1]]
             message = f"These supersede each other: {' → '.join(loop)}. Unlink one of them."
@@ -133,7 +133,7 @@ def review_faults(snapshot: Snapshot) -> Iterator[Fault]:
 
 
 def conflicts(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Fault]:
-    """Each pair once."""
+    """Memories that conflict, each pair reported once."""
     told = set()
     for entry in entries:
         from memory_cli.conflicts.find import find_conflicts
@@ -158,7 +158,7 @@ def _supersedes_something(entry: Entry) -> bool:
     return in_page or bool(entry.targets("supersedes"))
 
 
-def _a_cycle(targets: dict[str, dict[str, int | None]]) -> list[str]:
+def _find_cycle(targets: dict[str, dict[str, int | None]]) -> list[str]:
     """Each member points to the next, and the last to the first. Empty if there is no cycle."""
     try:
         TopologicalSorter(dict(sorted(targets.items()))).prepare()

@@ -21,7 +21,7 @@ class Fault(NamedTuple):
     path: str
     message: str
     line: int | None = None
-    # Tells it from the file's other faults of this code, and outlasts edits that do not mend it.
+    # Identifies it among the file's faults of this code, and stays the same across other edits.
     subject: str = ""
 
     @classmethod
@@ -33,18 +33,21 @@ class Fault(NamedTuple):
 
 
 def file_faults(snapshot: Snapshot, files: dict[str, bytes | Unreadable]) -> Iterator[Fault]:
-    """What the index does not note as it reads a file."""
+    """The faults that indexing a file does not already report."""
     for path, data in files.items():
         if not isinstance(data, Unreadable):
-            yield from _secrets(path, data, snapshot.config[SETTING])
+            yield from _secret_faults(path, data, snapshot.config[SETTING])
         if path.startswith(f"{layout.PROFILE}/"):
             yield from _profile_faults(snapshot, path, data)
 
 
-def schema_faults(files: dict[str, bytes | Unreadable], reported: set[str]) -> Iterator[Fault]:
+def schema_faults(
+    snapshot: Snapshot, files: dict[str, bytes | Unreadable], reported: set[str]
+) -> Iterator[Fault]:
     """The schemas are stricter than the readers in a few details, and vaguer in their wording."""
     for path, data in files.items():
-        is_checked = path.startswith((f"{layout.MEMORIES}/", f"{layout.TEST_CASES}/"))
+        in_folder = path.startswith((f"{layout.MEMORIES}/", f"{layout.TEST_CASES}/"))
+        is_checked = in_folder and snapshot.config.dialect.has_schema(path)
         if is_checked and path not in reported and isinstance(data, bytes):
             from memory_cli.store import schemas
 
@@ -63,7 +66,7 @@ def oversized_pages(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Fa
             )
 
 
-def _secrets(path: str, data: bytes, allowed: list[str]) -> Iterator[Fault]:
+def _secret_faults(path: str, data: bytes, allowed: list[str]) -> Iterator[Fault]:
     for secret, kind in secrets_in_file(path, data).items():
         if (mark := fingerprint(secret)) not in allowed:
             yield Fault(

@@ -22,7 +22,7 @@ def link_faults(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Notice
 
     Only a message's closing "Did you mean" depends on other files, so two states can be compared.
     """
-    checker = snapshot.derived(_Checker)
+    checker = snapshot.derived(_LinkChecker)
     for entry in entries:
         yield from checker.edge_faults(entry)
         for link in entry.links:
@@ -30,7 +30,7 @@ def link_faults(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Notice
                 yield Notice(fault[0], entry.path, fault[1], link["line"])
 
 
-class _Checker:
+class _LinkChecker:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.graph = Graph.of(snapshot)
@@ -51,15 +51,18 @@ class _Checker:
         target = self.resolver.resolve(page, link)
         if target.state == "dangling":
             meant = self._nearest(link["target"])
-            message = f"{_shown(link)} leads to no page, memory or file."
+            message = f"{_link_label(link)} leads to no page, memory or file."
             if meant and meant.id != page.id:
-                message += f" Did you mean '{self._spelled(page, link, meant)}'?"
+                message += f" Did you mean '{self._link_target_for(page, link, meant)}'?"
             return "dangling_link", message
         if target.state == "ambiguous":
             slugs = [slug_of(entry.id) for entry in target.candidates]
             shown, more = cut(slugs, _CANDIDATES_SHOWN)
             listed = " or ".join([*shown, f"{more} more"] if more else shown)
-            return "ambiguous_link", f"{_shown(link)} fits several pages. Did you mean {listed}?"
+            return (
+                "ambiguous_link",
+                f"{_link_label(link)} fits several pages. Did you mean {listed}?",
+            )
         if target.entry and target.entry.is_page and "anchor" in link:
             return self._heading_fault(target.entry, link["anchor"])
         return None
@@ -73,7 +76,7 @@ class _Checker:
         advice = f" Did you mean '{meant}'?" if meant else ""
         return "missing_heading", f"{slug_of(page.id)} has no heading '{anchor}'.{advice}"
 
-    def _spelled(self, page: Entry, link: Link, meant: Entry) -> str:
+    def _link_target_for(self, page: Entry, link: Link, meant: Entry) -> str:
         if link["style"] == "wiki":
             return slug_of(meant.id)
         folder = posixpath.dirname(self.resolver.place(page))
@@ -83,7 +86,9 @@ class _Checker:
         key = name_key(target)
         if key not in self._nearest_names:
             # Comparing with every name is too slow for a vault of many unwritten pages.
-            shared = Counter(n for piece in _trigrams(key) for n in self._names.get(piece, ()))
+            shared = Counter(
+                n for piece in _trigrams(key) for n in self._names_by_trigram.get(piece, ())
+            )
             likely = [name for name, _ in shared.most_common(_COMPARED)]
             self._nearest_names[key] = nearest(key, likely)
         name = self._nearest_names[key]
@@ -91,7 +96,7 @@ class _Checker:
         return alike.get(nearest(target, alike, cutoff=0) or "")
 
     @cached_property
-    def _names(self) -> dict[str, list[str]]:
+    def _names_by_trigram(self) -> dict[str, list[str]]:
         by_trigram: dict[str, list[str]] = {}
         for name in sorted(set(map(name_key, self.graph.corpus.ids()))):
             for piece in _trigrams(name):
@@ -104,6 +109,6 @@ def _trigrams(name: str) -> list[str]:
     return sorted({padded[start : start + 3] for start in range(len(padded) - 2)})
 
 
-def _shown(link: Link) -> str:
+def _link_label(link: Link) -> str:
     is_wikilink = link["style"] == "wiki" and "relation" not in link
     return f"[[{link['target']}]]" if is_wikilink else f"The link to '{link['target']}'"

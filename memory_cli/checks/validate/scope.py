@@ -50,7 +50,7 @@ def affected_files(staged: Staged) -> set[str] | None:
     corpus = Corpus.of(snapshot)
     # A link may lead to any file of the repository, or to a folder.
     names = {name_key(part) for path in changed for part in path.split("/")}
-    entries = citing(snapshot, changed)
+    entries = entries_citing(snapshot, changed)
     for side in (snapshot, staged.head):
         names.update(
             name for entry in Corpus.of(side).in_files(changed) for name in names_of(entry)
@@ -66,13 +66,13 @@ def affected_files(staged: Staged) -> set[str] | None:
 def changed_memories(
     snapshot: Snapshot, before: Snapshot | None, named: set[str] | None
 ) -> list[Entry]:
-    """The facts that say something which they did not say `before`, most important first."""
+    """The memories that are new or changed since `before`, most important first."""
 
     def versions(side: Snapshot) -> set[tuple[str, str]]:
         index = Corpus.of(side).index
         return set(zip(index.column("path"), index.column("blob"), strict=True))
 
-    def is_news(entry: Entry) -> bool:
+    def has_changed(entry: Entry) -> bool:
         old = before and Corpus.of(before).get(entry.id)
         return not (old and old.content == entry.content and old.is_live(snapshot.now))
 
@@ -82,10 +82,10 @@ def changed_memories(
         for entry in Corpus.of(snapshot).in_files(paths if named is None else paths & named)
         if not entry.is_page and entry.kind != "episodic" and entry.is_live(snapshot.now)
     ]
-    return sorted(filter(is_news, facts), key=lambda entry: -entry.priority)
+    return sorted(filter(has_changed, facts), key=lambda entry: -entry.priority)
 
 
-def citing(snapshot: Snapshot, paths: set[str]) -> list[Entry]:
+def entries_citing(snapshot: Snapshot, paths: set[str]) -> list[Entry]:
     """The entries that cite one of these files, or a file that has moved and may be one of them."""
     code = code_of(snapshot)
     return [

@@ -11,7 +11,7 @@ from memory_cli.checks.validate.links import link_faults
 from memory_cli.checks.validate.scope import (
     affected_files,
     changed_memories,
-    citing,
+    entries_citing,
     named_files,
 )
 from memory_cli.index.cases import Cases
@@ -85,7 +85,7 @@ def find_problems(
     """What had to be left unchecked is added to `warnings`."""
     if staged := Staged.of(snapshot):
         faults = _new_faults(staged, _faults(snapshot, affected_files(staged)))
-        faults = _without_merged_in(staged, faults, warnings)
+        faults = _drop_merged_in_faults(staged, faults, warnings)
         chosen = changed_memories(snapshot, staged.head, named)
     else:
         faults = _faults(snapshot, named)
@@ -103,11 +103,13 @@ def newly_stale(staged: Staged) -> list[Problem]:
     """The entries whose cited code this commit changes."""
 
     def stale(snapshot: Snapshot) -> list[Fault]:
-        return list(between_files.stale_citations(snapshot, citing(snapshot, staged.changed)))
+        return list(
+            between_files.stale_citations(snapshot, entries_citing(snapshot, staged.changed))
+        )
 
     faults = stale(staged.snapshot)
     known = stale(staged.head) if faults and staged.head else []
-    return _problems(staged.snapshot, _without(faults, known, staged))
+    return _problems(staged.snapshot, _subtract_faults(faults, known, staged))
 
 
 def _faults(snapshot: Snapshot, scope: set[str] | None) -> list[Fault]:
@@ -117,9 +119,8 @@ def _faults(snapshot: Snapshot, scope: set[str] | None) -> list[Fault]:
     files = dict(snapshot.read_many(sorted(store_paths(snapshot) if scope is None else scope)))
     snapshot.confirm()
     faults = list(map(Fault.of, [*Cases.of(snapshot).notices(), *corpus.notices()]))
-    if snapshot.config.dialect.strict_fields:
-        reported = {fault.path for fault in faults if fault.code in _ERRORS}
-        faults += in_file.schema_faults(files, reported)
+    reported = {fault.path for fault in faults if fault.code in _ERRORS}
+    faults += in_file.schema_faults(snapshot, files, reported)
     return [
         *faults,
         *_unknown_codes(snapshot),
@@ -130,7 +131,7 @@ def _faults(snapshot: Snapshot, scope: set[str] | None) -> list[Fault]:
         *between_files.orphan_tests(snapshot),
         *between_files.rules_budget(snapshot),
         *between_files.review_faults(snapshot),
-        *between_files.untested(snapshot, entries),
+        *between_files.untested_entries(snapshot, entries),
         *between_files.supersedes_cycles(snapshot, entries),
         *between_files.stale_citations(snapshot, entries),
     ]
@@ -141,17 +142,19 @@ def _new_faults(staged: Staged, faults: list[Fault]) -> list[Fault]:
         return faults
     head = staged.head
     known = _faults(head, {staged.old_path(fault.path) for fault in faults})
-    # A check that this commit makes stricter finds its faults anew.
+    # If this commit makes a check stricter, all its faults count as new.
     alike = [
         f for f in known if _severity(head, f.code) in ("error", _severity(staged.snapshot, f.code))
     ]
-    return _without(faults, alike, staged)
+    return _subtract_faults(faults, alike, staged)
 
 
-def _without_merged_in(staged: Staged, faults: list[Fault], warnings: list[Notice]) -> list[Fault]:
-    """Whoever merges a branch answers for what the merge breaks, and is told of the rest."""
+def _drop_merged_in_faults(
+    staged: Staged, faults: list[Fault], warnings: list[Notice]
+) -> list[Fault]:
+    """Keep the faults that a merge causes, and warn of those that the branch already had."""
     own = faults
-    for side in staged.merged if faults else ():
+    for side in staged.merge_parents if faults else ():
         own = _new_faults(side, own)
     brought = _problems(staged.snapshot, (Counter(faults) - Counter(own)).elements())
     for problem in (problem for problem in brought if problem.severity == "error"):
@@ -160,7 +163,7 @@ def _without_merged_in(staged: Staged, faults: list[Fault], warnings: list[Notic
     return own
 
 
-def _without(faults: list[Fault], known: list[Fault], staged: Staged) -> list[Fault]:
+def _subtract_faults(faults: list[Fault], known: list[Fault], staged: Staged) -> list[Fault]:
     left = Counter((fault.code, fault.path, fault.subject) for fault in known)
     new = []
     for fault in faults:
@@ -182,8 +185,9 @@ def _problems(snapshot: Snapshot, faults: Iterable[Fault]) -> list[Problem]:
 
 
 def _severity(snapshot: Snapshot, code: str) -> str:
-    excused = code == "orphan_test" and not snapshot.config.dialect.orphan_tests_fail
-    default = "error" if code in _ERRORS and not excused else "warning"
+    default = "error" if code in _ERRORS else "warning"
+    if code == "orphan_test":
+        default = snapshot.config.dialect.orphan_severity
     return str(snapshot.config.values.get(f"validate.severity.{code}", default))
 
 
