@@ -25,6 +25,7 @@ pytest_plugins = [
     "tests.support.repo",
     "tests.support.reviewing",
     "tests.support.stocked",
+    "tests.support.unlinked",
     "tests.support.versions",
     "tests.support.wiki",
 ]

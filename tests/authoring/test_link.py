@@ -1,17 +1,9 @@
 import pytest
 
 from tests.project import warning_codes
+from tests.support.unlinked import TYPED
 
-TYPED = (
-    "\ufeff---\r\n# note\r\ncountry: NO\r\nversion: 3.10\r\nmode: 0755\r\nat: 12:30\r\n---\r\nText"
-)
-
-
-@pytest.fixture(autouse=True)
-def entries(project, wiki):
-    wiki.write({"guide": TYPED, "plain": "# Plain\n"})
-    for name in "abcd":
-        project.memory(name, f"Fact {name}.")
+pytestmark = pytest.mark.usefixtures("unlinked")
 
 
 @pytest.mark.parametrize("source", ["a", "concepts/guide", "concepts/plain"])

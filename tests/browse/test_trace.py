@@ -1,5 +1,9 @@
 import re
 
+import pytest
+
+pytestmark = pytest.mark.usefixtures("unlinked")
+
 
 def test_trace(project):
     for source, target, relation in ("ab1", "bc1", "ca2", "da2"):
