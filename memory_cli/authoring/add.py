@@ -126,7 +126,7 @@ def add_in(
         # Its test, if it gets one, is made of the queries that it takes over.
         editing.link_in(change, entry, candidate.links)
         editing.patch_test(change, entry, {k: v for k, v in candidate.test.items() if v})
-    if not Cases.of(change.after).testing(entry_id):
+    if not Cases.of(change.after).for_entry(entry_id):
         if not how.untested:
             raise invalid("What it supersedes has no query to hand on. Give one.", ["queries"])
         for name in filter(candidate.test.get, candidate.test):

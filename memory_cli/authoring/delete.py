@@ -98,7 +98,7 @@ def _older_than(snapshot: Snapshot, entries: list[Entry], days: int) -> list[Ent
 
     def is_old(entry: Entry) -> bool:
         path = workspace.repository_path(entry.path)
-        last = None if path in edited else history.changed(path)
+        last = None if path in edited else history.last_commit(path)
         return last is not None and (snapshot.now - last.date).total_seconds() > days * _DAY_SECONDS
 
     return list(filter(is_old, entries))
@@ -114,7 +114,7 @@ def _remove(change: Change, entries: list[Entry]) -> DeleteResult:
         if all(twin.path in paths for twin in corpus.like(entry.id) if twin.id == entry.id)
     ]
     unlinked = {source for entry in vanishing for source in remove_edges_to(change, entry)}
-    tests = {case.path for entry in vanishing for case in cases.testing(entry.id)}
+    tests = {case.path for entry in vanishing for case in cases.for_entry(entry.id)}
     change.write_all(dict.fromkeys(paths | tests))
     vanished = {entry.id for entry in vanishing}
     _remove_exclusions(change, vanished)
@@ -140,7 +140,7 @@ def _remove(change: Change, entries: list[Entry]) -> DeleteResult:
 def _remove_exclusions(change: Change, ids: set[str]) -> None:
     """Left in `must_not_return`, an id would forbid whichever entry takes it next."""
     cases = Cases.of(change.before)
-    forbidding = {case.path: case for gone in ids for case in cases.forbidding(gone)}
+    forbidding = {case.path: case for gone in ids for case in cases.that_forbid(gone)}
     for path, case in forbidding.items():
         if case.memory_id not in ids:
             kept = [other for other in case.must_not_return if other not in ids]

@@ -80,7 +80,7 @@ def edit_page(change: Change, path: str, edited: Callable[[bytes], bytes]) -> No
 
 def patch_test(change: Change, entry: Entry, patch: Json) -> Json:
     """The same for the entry's test case, which is made if `patch` has queries and it has none."""
-    cases = Cases.of(change.after).testing(entry.id)
+    cases = Cases.of(change.after).for_entry(entry.id)
     if cases:
         return patch_json(change, cases[0].path, patch)
     if patch.get("queries"):
@@ -153,7 +153,7 @@ def warn_of_dangling_edges(change: Change, entry_id: str) -> None:
 
 
 def queries_of(change: Change, entry_id: str) -> list[str]:
-    return [query for case in Cases.of(change.after).testing(entry_id) for query in case.queries]
+    return [query for case in Cases.of(change.after).for_entry(entry_id) for query in case.queries]
 
 
 def anchored(change: Change, fields: Json, held: Sequence[Citation] = ()) -> Json:

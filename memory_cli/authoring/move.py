@@ -38,7 +38,7 @@ def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions
         if not old.is_page:
             change.write_json(new.path, {**change.read_json(new.path), "id": new.id})
         Relinker(change, old, new).run()
-        for memory in Graph.of(change.before).linking_to_names_of(old):
+        for memory in Graph.of(change.before).backlink_candidates(old):
             if not memory.is_page:
                 _rewrite(change, new.path if memory.path == old.path else memory.path, old, new)
         _update_citations(change, old, new)

@@ -73,8 +73,8 @@ def _place_for(change: Change, old: Entry, entry_id: str) -> str:
 
 def _bring_back_tests(change: Change, then: Snapshot, old_id: str, entry_id: str) -> None:
     """A test describes one wording, so it goes back too. If there was none, today's stays."""
-    places = [case.path for case in Cases.of(change.before).testing(entry_id)]
-    for case in Cases.of(then).testing(old_id):
+    places = [case.path for case in Cases.of(change.before).for_entry(entry_id)]
+    for case in Cases.of(then).for_entry(old_id):
         path = case.path if old_id == entry_id else layout.test_case_path(entry_id)
         if places:
             path = places.pop(places.index(path) if path in places else 0)

@@ -93,7 +93,7 @@ def _check_conflicts(
     after = change.after
     if new.is_page or (old and old.content == new.content and old.is_live(after.now)):
         return Findings()
-    cases = [] if old else Cases.of(after).testing(new.id)
+    cases = [] if old else Cases.of(after).for_entry(new.id)
     queries = [query for case in cases for query in case.queries]
     findings = find_conflicts(after, new, queries, [p for c in cases for p in c.must_include])
     known = {other for conflict in findings.conflicts for other in conflict.matching_ids}
@@ -120,14 +120,14 @@ def _ways_out(change: Change, old: Entry | None, new: Entry, other: str) -> str:
 def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
     failed_already = {
         query
-        for case in Cases.of(before).testing(entry.id)
+        for case in Cases.of(before).for_entry(entry.id)
         if Corpus.of(before).get(entry.id) and is_run(before, case)
         for query in case.queries
         if not passes(before, case, query)
     }
     failures = [
         failure
-        for case in Cases.of(change.after).testing(entry.id)
+        for case in Cases.of(change.after).for_entry(entry.id)
         for query in case.queries
         if query not in failed_already and (failure := failure_of(change.after, case, query))
     ]
@@ -156,7 +156,7 @@ def _check_other_tests(
     if in_batch:
         # A search takes longer as the store grows, so a batch runs only those that may matter.
         suspects = [pair for pair in suspects if _may_outrank(after, entry, *pair)]
-    suspects += [(case, query) for case in cases.forbidding(entry.id) for query in case.queries]
+    suspects += [(case, query) for case in cases.that_forbid(entry.id) for query in case.queries]
     broken = {
         (case.path, query): failure
         for case, query in suspects

@@ -38,7 +38,7 @@ class Relinker:
         # The index knows nothing of targets in HTML or in unused definitions, hence the text.
         names = names_of(self.old) | self._new_names
         ends = (self.old, self.new)
-        linking = {entry.path for end in ends for entry in self.graph.linking_to_names_of(end)}
+        linking = {entry.path for end in ends for entry in self.graph.backlink_candidates(end)}
         return [
             page
             for page in self.graph.corpus.having("page")

@@ -108,7 +108,7 @@ def _with_evidence(change: Change, entry: Entry, fields: Json) -> Json:
 def _check_test_fields(change: Change, entry: Entry, test: Json) -> None:
     if "queries" in test and not test["queries"]:
         raise invalid("'queries' must have at least one query.", ["queries"])
-    untested = "queries" not in test and not Cases.of(change.after).testing(entry.id)
+    untested = "queries" not in test and not Cases.of(change.after).for_entry(entry.id)
     if untested and any(test.values()):
         raise invalid(f"{entry.id} has no test case yet. Give a query too.", ["queries"])
 

@@ -86,8 +86,8 @@ def provenance(snapshot: Snapshot, entry: Entry) -> Provenance:
         return found
     found.history_cut = history.cut
     if path:
-        found.created = _authorship(history.created(path))
-        found.changed = _authorship(history.changed(path))
+        found.created = _authorship(history.creation_commit(path))
+        found.changed = _authorship(history.last_commit(path))
     return found
 
 

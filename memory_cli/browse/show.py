@@ -69,7 +69,7 @@ def show(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -> 
         provenance=provenance(snapshot, entry),
         tests=[
             {**to_json(case), "path": workspace.shown(case.path)}
-            for case in Cases.of(snapshot).testing(entry.id)
+            for case in Cases.of(snapshot).for_entry(entry.id)
         ],
         links=[Neighbour(edge.target.id, edge.relation, edge.note) for edge in outgoing],
         backlinks=[Neighbour(edge.source.id, edge.relation, edge.note) for edge in incoming],

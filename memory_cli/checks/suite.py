@@ -41,13 +41,13 @@ def chosen_cases(snapshot: Snapshot, ids: Sequence[str] = ()) -> list[Case]:
     cases = Cases.of(snapshot)
     ids = _as_ids(snapshot, ids)
     for entry_id in ids:
-        if not cases.testing(entry_id):
+        if not cases.for_entry(entry_id):
             raise Refused(
                 "untested",
                 f"'{entry_id}' has no test case. `memory-cli update {entry_id} -q QUERY` adds one.",
                 id=entry_id,
             )
-    named = [case for entry_id in ids for case in cases.testing(entry_id)]
+    named = [case for entry_id in ids for case in cases.for_entry(entry_id)]
     return [case for case in named or cases.all() if is_run(snapshot, case)]
 
 
@@ -114,7 +114,7 @@ def _failed_before(staged: Staged, failure: Failure) -> bool:
     earlier = [
         failure_of(head, case, failure.query)
         for entry_id in ids
-        for case in Cases.of(head).testing(entry_id)
+        for case in Cases.of(head).for_entry(entry_id)
         if failure.query in case.queries and is_run(head, case)
     ]
     gravity = _SEVERITIES.index

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from memory_cli.index.corpus import Corpus
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
-from memory_cli.text.analysis import taken_apart
+from memory_cli.text.analysis import split_compounds
 
 # Rare words bring in every memory that has them, up to this many. Common ones only narrow down.
 _CANDIDATES = 200
@@ -64,7 +64,7 @@ class Nearest:
 
     def _terms(self, text: str) -> list[str]:
         words = self._corpus.analyzer.words(text)
-        parts = taken_apart(words)
+        parts = split_compounds(words)
         terms = dict.fromkeys(w.terms[0] for w in (*words, *parts) if not w.is_stop)
         return list(terms)[:_MAX_WORDS]
 

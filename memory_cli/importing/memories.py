@@ -113,7 +113,7 @@ def _add_if_new(change: Change, given: Any) -> str | None:
         return None
     # Two turns of a conversation may well have the same words.
     is_fact = given.get("kind") != "episodic"
-    if is_fact and any(_covers(other, given) for other in corpus.saying(content)):
+    if is_fact and any(_covers(other, given) for other in corpus.with_content(content)):
         return None
     return add_in(change, candidate, _AS_GIVEN, in_batch=True).id
 

@@ -62,10 +62,10 @@ class Cases:
         targets = self.index.column("target")
         return self._cases(number for number, target in enumerate(targets) if target)
 
-    def testing(self, entry_id: str) -> list[Case]:
+    def for_entry(self, entry_id: str) -> list[Case]:
         return self._cases(self.index.having(f"for:{entry_id}"))
 
-    def forbidding(self, entry_id: str) -> list[Case]:
+    def that_forbid(self, entry_id: str) -> list[Case]:
         """Those that have this id in `must_not_return`."""
         return self._cases(self.index.having(f"not:{entry_id}"))
 

@@ -49,7 +49,7 @@ class Corpus:
         """The entries with this id, or one that differs only in case or Unicode form."""
         return self.having(f"id:{folded(entry_id)}")
 
-    def saying(self, content: str) -> list[Entry]:
+    def with_content(self, content: str) -> list[Entry]:
         """The entries with this content, but for case, spacing or the final stop."""
         alike = self.having(content_facet(content))
         return [entry for entry in alike if plain_content(entry.content) == plain_content(content)]

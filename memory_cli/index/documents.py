@@ -19,7 +19,7 @@ from memory_cli.store.ids import folded
 from memory_cli.store.memory import parse_memory
 from memory_cli.store.pages.resolve import slug_of
 from memory_cli.store.snapshot import is_listed
-from memory_cli.text.analysis import Analyzer, analyzer_for, fold, taken_apart
+from memory_cli.text.analysis import Analyzer, analyzer_for, fold, split_compounds
 
 # BM25F field weights, as whole numbers: what one occurrence adds to a term frequency.
 CONTENT_WEIGHT = 4
@@ -138,7 +138,7 @@ def _lane_columns(entry: Entry, section_number: int) -> dict[str, Any]:
 
 def _lane_facets(analyzer: Analyzer, entry: Entry) -> Iterator[str]:
     for phrase in filter(None, map(analyzer.words, entry.triggers)):
-        yield from (f"trigger:{words[0].terms[0]}" for words in (phrase, taken_apart(phrase)))
+        yield from (f"trigger:{words[0].terms[0]}" for words in (phrase, split_compounds(phrase)))
     if entry.triggers:
         yield "triggers"
     if entry.session:

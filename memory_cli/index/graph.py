@@ -42,13 +42,13 @@ class Graph:
 
     def incoming(self, entry: Entry) -> list[Connection]:
         """By the id of their source."""
-        sources = self.linking_to_names_of(entry)
+        sources = self.backlink_candidates(entry)
         return [edge for s in sources for edge in self.outgoing(s) if edge.target.id == entry.id]
 
     def edges(self) -> list[Connection]:
         return [edge for entry in self.corpus.entries() for edge in self.outgoing(entry)]
 
-    def linking_to_names_of(self, entry: Entry) -> list[Entry]:
+    def backlink_candidates(self, entry: Entry) -> list[Entry]:
         """All entries with a link that `entry` could answer to, even if it is not in the store."""
         return _by_id(e for name in names_of(entry) for e in self.corpus.having(f"links:{name}"))
 

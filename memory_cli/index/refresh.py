@@ -149,7 +149,7 @@ def _refresh(snapshot: WorkTree, area: Area) -> Index:
         kept = _load(workspace.cache_dir, area, signature, stamps)
     index = kept.content
     if (kept.stamps is not stamps and kept.stamps != stamps) or UNSETTLED in stamps.values():
-        index = _updated(snapshot, area, kept, stamps)
+        index = _update(snapshot, area, kept, stamps)
         stamps = stamps | {path: UNSETTLED for path in snapshot.unread if path in stamps}
         if workspace.cache_dir and (index is not kept.content or kept.stamps != stamps):
             _save(
@@ -166,7 +166,7 @@ def _is_intact(kept: _CachedIndex) -> bool:
     return kept.content.segment.stamp == kept.content.segment.current_stamp()
 
 
-def _updated(snapshot: WorkTree, area: Area, kept: _CachedIndex, stamps: Stamps) -> Index:
+def _update(snapshot: WorkTree, area: Area, kept: _CachedIndex, stamps: Stamps) -> Index:
     old = kept.stamps
     suspects = {path for path, stamp in stamps.items() if not stamp or old.get(path) != stamp}
     too_many = max(_FEW_FILES, len(stamps) // 25)

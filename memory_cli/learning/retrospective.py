@@ -188,7 +188,7 @@ def _placed(change: Change, candidate: Json) -> Json:
     corpus, allow_secret = Corpus.of(change.after), "secret" in change.options.allow
     fields = read_candidate(change.after, candidate, allow_secret=allow_secret)
     # Retired ones too: what was retired should not come back with the next reading.
-    for other in corpus.saying(fields.memory["content"]):
+    for other in corpus.with_content(fields.memory["content"]):
         if other.kind != "episodic":
             return {"status": "known", "id": other.id}
     try:

@@ -20,8 +20,8 @@ from memory_cli.provenance.ledger import (
     Ledger,
     Touch,
     ancestry,
-    ledger_at,
 )
+from memory_cli.provenance.ledger_cache import ledger_at
 from memory_cli.provenance.renames import revision_under
 from memory_cli.results import Notice, Refused
 from memory_cli.store import layout
@@ -67,11 +67,11 @@ class History:
             for name, (commit, action, blob, before, source) in self._lineage(path)
         ]
 
-    def created(self, path: str) -> Commit | None:
+    def creation_commit(self, path: str) -> Commit | None:
         touches = [touch for _, touch in self._lineage(path)]
         return self._commit(touches[-1][COMMIT]) if touches else None
 
-    def changed(self, path: str) -> Commit | None:
+    def last_commit(self, path: str) -> Commit | None:
         """The commit that made the file what it is at the tip. None if it is not there."""
         blob = self.blob(path)
         made = (
@@ -168,7 +168,9 @@ def find_history(snapshot: Snapshot) -> History | None:
 def first_commit(snapshot: Snapshot, entry: Entry) -> Commit | None:
     """The commit that brought the entry. None if there is none yet, or no history to read."""
     history = find_history(snapshot)
-    return history.created(snapshot.workspace.repository_path(entry.path)) if history else None
+    return (
+        history.creation_commit(snapshot.workspace.repository_path(entry.path)) if history else None
+    )
 
 
 def history_notices(snapshot: Snapshot) -> list[Notice]:

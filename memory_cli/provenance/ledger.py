@@ -1,18 +1,11 @@
-"""The ledger: what each commit did to each file, kept between runs.
+"""The ledger: what each commit did to each file.
 
 It is plain tuples and dictionaries, because `marshal` loads those several times faster than
 anything else, and while HEAD stays where it is a reader needs nothing more.
 """
 
-import marshal
-import sys
 from collections.abc import Iterable
 from typing import Final, NamedTuple
-
-from memory_cli import __version__
-from memory_cli.git.repository import Repository
-from memory_cli.store.local_state import load_cache, save_cache
-from memory_cli.store.workspace import Workspace
 
 # (order, parents, tree, author's time, UTC offset in minutes, author, email, subject). `order` is
 # that time, raised where a clock was wrong so that a commit always comes after its parents.
@@ -28,9 +21,6 @@ ACTION: Final = 1
 BLOB: Final = 2
 ADDED, CHANGED, DELETED, RENAMED, RENAMED_AWAY = "added", "changed", "deleted", "renamed", "away"
 
-_FILE = "history"
-_HEADER = f"ledger 2, memory-cli {__version__}, Python {sys.hexversion >> 16:x}\n".encode()
-
 
 class Ledger(NamedTuple):
     tip: str | None
@@ -43,29 +33,6 @@ class Ledger(NamedTuple):
     settled: dict[str, str | None]
 
 
-def ledger_at(workspace: Workspace, repository: Repository, commit: str | None) -> Ledger:
-    """The ledger that ends at `commit`. Only HEAD's, asked for with None, is kept."""
-    tip = commit or repository.find_commit("HEAD")
-    shallow = _shallow_ends(repository)
-    empty = Ledger(None, shallow, {}, {}, {})
-    if tip is None:
-        return empty
-    known: Ledger | None = workspace.warm.get(_FILE)
-    if known is None or known.tip != tip:
-        known = _load(workspace)
-    if known is None or known.shallow != shallow:
-        known = empty
-    ledger = known
-    if known.tip != tip:
-        from memory_cli.provenance.walk import update_ledger
-
-        ledger = update_ledger(known, tip, repository, workspace.progress)
-        if workspace.cache_dir and (commit is None or known is empty):
-            save_cache(workspace.cache_dir / _FILE, _HEADER + marshal.dumps(tuple(ledger)))
-    workspace.warm[_FILE] = ledger
-    return ledger
-
-
 def ancestry(ledger: Ledger, tips: Iterable[str]) -> set[str]:
     """These commits of the ledger, and all before them."""
     found = set()
@@ -75,17 +42,3 @@ def ancestry(ledger: Ledger, tips: Iterable[str]) -> set[str]:
             found.add(commit)
             stack += ledger.commits[commit][PARENTS]
     return found
-
-
-def _load(workspace: Workspace) -> Ledger | None:
-    data = load_cache(workspace.cache_dir / _FILE) if workspace.cache_dir else None
-    if data is None or not data.startswith(_HEADER):
-        return None
-    return Ledger(*marshal.loads(data[len(_HEADER) :]))
-
-
-def _shallow_ends(repository: Repository) -> frozenset[str]:
-    try:
-        return frozenset((repository.common_dir / "shallow").read_text("ascii", "replace").split())
-    except OSError:
-        return frozenset()

@@ -89,8 +89,8 @@ def _row(snapshot: Snapshot, entry: Entry, queries: list[str], room: int) -> Row
         queries=queries,
     )
     if history := find_history(snapshot):
-        row.created = _signed(history.created(row.path))
-        row.changed = _signed(history.changed(row.path))
+        row.created = _signed(history.creation_commit(row.path))
+        row.changed = _signed(history.last_commit(row.path))
     if not entry.is_live(snapshot.now):
         row.status = entry.state(snapshot.now)
         return row

@@ -64,8 +64,8 @@ class Word(NamedTuple):
         return bool(re.fullmatch(r"(?:[a-z][a-z0-9]*|[0-9]{4})(?:[-_][0-9]+)+", self.text))
 
 
-def taken_apart(words: Sequence[Word]) -> list[Word]:
-    """With the parts of each compound in its place."""
+def split_compounds(words: Sequence[Word]) -> list[Word]:
+    """The words, with each compound replaced by its parts."""
     return [part for word in words for part in word.parts or (word,)]
 
 

@@ -56,11 +56,11 @@ def feedback(
 
 
 def _ask_for(change: Change, entry: Entry, query: str) -> list[Case]:
-    cases = Cases.of(change.before).testing(entry.id)
+    cases = Cases.of(change.before).for_entry(entry.id)
     if not any(_asks(case, query) for case in cases):
         queries = [*(cases[0].queries if cases else ()), query]
         editing.patch_test(change, entry, {"queries": queries})
-    return [case for case in Cases.of(change.after).testing(entry.id) if _asks(case, query)]
+    return [case for case in Cases.of(change.after).for_entry(entry.id) if _asks(case, query)]
 
 
 def _forbid(change: Change, entry: Entry, query: str) -> list[Case]:

@@ -9,7 +9,7 @@ import pytest
 from memory_cli.git import compare
 from memory_cli.provenance import walk
 from memory_cli.provenance.history import find_history, growth
-from memory_cli.provenance.ledger import ledger_at
+from memory_cli.provenance.ledger_cache import ledger_at
 from memory_cli.provenance.renames import renamed_to
 from memory_cli.results import Refused
 from memory_cli.store.revision import Revision
@@ -37,14 +37,14 @@ def test_created_and_changed_name_the_author_the_date_and_the_commit(repo):
     repo.commit()
     history = repo.history()
     when = datetime(2026, 1, 5, 12, tzinfo=UTC)
-    assert history.created(A) == (first, when, "writer", "writer@example.com", "Add a")
-    assert (history.changed(A).id, history.changed(A).author) == (second, "editor")
+    assert history.creation_commit(A) == (first, when, "writer", "writer@example.com", "Add a")
+    assert (history.last_commit(A).id, history.last_commit(A).author) == (second, "editor")
 
 
 def test_a_repository_with_no_commit_has_an_empty_history(repo):
     repo.memory("a", "one")
     assert repo.history().versions(A) == []
-    assert repo.history().changed(A) is None
+    assert repo.history().last_commit(A) is None
 
 
 def test_renames_are_followed_there_and_back(repo):
@@ -133,7 +133,7 @@ def test_a_merge_gives_credit_to_the_commit_that_won(repo):
     repo.git("merge", "--no-ff", "kept")
     repo.git("merge", "--strategy=ours", "dropped")
     history = repo.history()
-    assert (history.changed(A).id, history.changed("memories/b.json").id) == (base, kept)
+    assert (history.last_commit(A).id, history.last_commit("memories/b.json").id) == (base, kept)
 
 
 def test_a_wrong_clock_does_not_reorder_versions(repo):
@@ -179,7 +179,7 @@ def test_an_extended_ledger_equals_a_fresh_one_and_agrees_with_git(repo, seed):
     history = repo.history()
     for path in repo.git("ls-files").split():
         assert history.blob(path) == repo.git("rev-parse", f"HEAD:{path}")
-        assert history.blob(path) == repo.git("rev-parse", f"{history.changed(path).id}:{path}")
+        assert history.blob(path) == repo.git("rev-parse", f"{history.last_commit(path).id}:{path}")
         logged = repo.git("log", "--format=%H", "--no-merges", "--full-history", "--", path)
         assert set(logged.split()) <= {version.commit.id for version in history.versions(path)}
 
@@ -223,11 +223,11 @@ def test_a_shallow_clone_is_cut_until_it_is_deepened(repo):
     last = repo.commit()
     clone = repo.clone("--depth=1")
     history = clone.history()
-    assert (history.cut, history.created(A).id) == (True, last)
+    assert (history.cut, history.creation_commit(A).id) == (True, last)
     always = datetime(2000, 1, 1, tzinfo=UTC), datetime(2100, 1, 1, tzinfo=UTC)
     assert history.count_commits([A], *always) == 0
     clone.git("fetch", "--unshallow")
-    assert (clone.history().cut, clone.history().created(A).id) == (False, first)
+    assert (clone.history().cut, clone.history().creation_commit(A).id) == (False, first)
 
 
 def test_linked_work_tree_submodule_detached_head_and_blobless_clone(repo, make_repo):
@@ -240,9 +240,12 @@ def test_linked_work_tree_submodule_detached_head_and_blobless_clone(repo, make_
     second = repo.commit()
     inner = repo.as_submodule_of(make_repo("outer"))
     repo.git("config", "uploadpack.allowFilter", "true")
-    assert repo.linked("--detach", first).history().changed(A).id == first
+    assert repo.linked("--detach", first).history().last_commit(A).id == first
     for place in (repo, inner, repo.clone("--filter=blob:none")):
-        assert (place.history().created(A).id, place.history().changed(A).id) == (first, second)
+        assert (place.history().creation_commit(A).id, place.history().last_commit(A).id) == (
+            first,
+            second,
+        )
 
 
 def test_a_sha256_repository_is_refused_with_the_cause(make_repo):

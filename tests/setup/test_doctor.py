@@ -73,7 +73,7 @@ def test_an_unfinished_write_and_a_held_lock(healthy):
 def test_an_index_that_missed_an_edit(healthy, monkeypatch):
     # As on a file system whose times never move.
     with monkeypatch.context() as patch:
-        patch.setattr(refresh, "_updated", lambda snapshot, area, kept, stamps: kept.content)
+        patch.setattr(refresh, "_update", lambda snapshot, area, kept, stamps: kept.content)
         healthy.write(".memory/memories/new.json", {"id": "new", "priority": 1, "content": "New."})
         check = faults(healthy)["index"]
     follow(healthy, check)

@@ -37,7 +37,7 @@ def weakened_tests(
         if not is_run(before, old):
             continue
         entry_id = new_ids.get(old.memory_id, old.memory_id)
-        cases = Cases.of(after).testing(entry_id)
+        cases = Cases.of(after).for_entry(entry_id)
         path = after.workspace.shown(cases[0].path if cases else old.path)
         findings = dict.fromkeys(_findings(before, after, old, entry_id, cases))
         found += [
@@ -79,7 +79,9 @@ def _findings(
             how = "was retired" if entry.status == "retired" else "was set to expire"
             yield "retired", f"Its memory {how} with no replacement, so the test no longer runs."
         elif _is_blocking(before, old) and not any(
-            _is_blocking(after, case) for other in newer for case in Cases.of(after).testing(other)
+            _is_blocking(after, case)
+            for other in newer
+            for case in Cases.of(after).for_entry(other)
         ):
             yield "retired", f"It blocked, and no test of its replacement {quoted(newer)} does."
         return

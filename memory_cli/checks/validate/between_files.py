@@ -52,7 +52,7 @@ def orphan_tests(snapshot: Snapshot) -> Iterator[Fault]:
             continue
         meant = count < _SUGGESTIONS and nearest(lost, ids, cutoff=0.8)
         advice = f"Did you mean '{meant}'?" if meant else "Bring it back, or delete this test case."
-        for case in cases.testing(lost):
+        for case in cases.for_entry(lost):
             line = line_of(snapshot.read(case.path), "memory_id")
             message = f"No entry has the id '{lost}'. {advice}"
             yield Fault("orphan_test", case.path, message, line, lost)

@@ -64,7 +64,7 @@ def decide(
     """About `most` entries that `accept` lets through: facts, then history, as search ranks."""
     corpus, text = Corpus.of(snapshot), shortened(text)
     prompt = Prompt(corpus, text)
-    fired = TriggerLane(corpus).fired(prompt.words)
+    fired = TriggerLane(corpus).matches(prompt.words)
     if not prompt.spans and not fired:
         return GateDecision([], [], "no_informative_words")
     ranker = Ranker.of(snapshot)

@@ -59,7 +59,7 @@ class GraphLane(Lane):
     def _neighbours(self, entry: Entry) -> list[Entry]:
         graph = self._graph
         # Hubs are dropped first, which spares resolving all of their links.
-        sources = filter(self._is_traversable, graph.linking_to_names_of(entry))
+        sources = filter(self._is_traversable, graph.backlink_candidates(entry))
         inward = [e for s in sources for e in graph.outgoing(s) if e.target.id == entry.id]
         return [e.source for e in inward if e.relation != "distinct_from"] + [
             e.target

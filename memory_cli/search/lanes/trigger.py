@@ -2,7 +2,7 @@
 
 from memory_cli.index.corpus import Corpus
 from memory_cli.search.lanes import Fused, Lane, Query, Scores
-from memory_cli.text.analysis import Word, taken_apart
+from memory_cli.text.analysis import Word, split_compounds
 
 
 class TriggerLane(Lane):
@@ -11,14 +11,14 @@ class TriggerLane(Lane):
         self._has_triggers = bool(corpus.index.having("triggers"))
 
     def scores(self, query: Query, fused: Fused) -> Scores:
-        return dict.fromkeys(self.fired(query.words), 1.0)
+        return dict.fromkeys(self.matches(query.words), 1.0)
 
-    def fired(self, words: list[Word]) -> set[int]:
+    def matches(self, words: list[Word]) -> set[int]:
         if not self._has_triggers:
             return set()
         corpus = self._corpus
         # "force push" is in "force-push" too, and "db.py" in "src/db.py".
-        pieces = taken_apart(words)
+        pieces = split_compounds(words)
         whole, apart = _join_terms(words), _join_terms(pieces)
         starts = {word.terms[0] for word in (*words, *pieces)}
         return {
@@ -27,7 +27,7 @@ class TriggerLane(Lane):
             for number in corpus.index.having(f"trigger:{start}")
             for phrase in map(corpus.analyzer.words, corpus.entry_at(number).triggers)
             if phrase
-            and (_join_terms(phrase) in whole or _join_terms(taken_apart(phrase)) in apart)
+            and (_join_terms(phrase) in whole or _join_terms(split_compounds(phrase)) in apart)
         }
 
 
