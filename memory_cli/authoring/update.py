@@ -10,7 +10,7 @@ from memory_cli.authoring.candidate import invalid, read_given
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import prove
 from memory_cli.browse.selection import select
-from memory_cli.checks.verdict import quoted
+from memory_cli.checks.verdict import quote_each
 from memory_cli.citations import STALE_FLAG, stale_reason
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
@@ -116,5 +116,7 @@ def _check_test_fields(change: Change, entry: Entry, test: Json) -> None:
 def _warn_of_dropped_queries(change: Change, entry: Entry, old_queries: list[str]) -> None:
     kept = editing.queries_of(change, entry.id)
     if isinstance(old_queries, list) and (dropped := [q for q in old_queries if q not in kept]):
-        message = f"Its test no longer asks {quoted(dropped)}. --add-query keeps the old queries."
+        message = (
+            f"Its test no longer asks {quote_each(dropped)}. --add-query keeps the old queries."
+        )
         change.warn("queries_dropped", entry.path, message)

@@ -132,7 +132,7 @@ def _missing_phrases(case: Case, entry: Entry) -> list[str]:
     return [phrase for phrase in case.must_include if fold_line(phrase) not in text]
 
 
-def quoted(texts: list[str]) -> str:
+def quote_each(texts: list[str]) -> str:
     return ", ".join(f"'{text}'" for text in texts)
 
 
@@ -149,9 +149,9 @@ def _reason_and_message(failure: Failure) -> tuple[str, str]:
             causes["not_found"] = f"The query does not find it{instead}."
         if words := failure.missing_words:
             noun = "word" if len(words) == 1 else "words"
-            causes["words"] = f"It lacks the query's {noun} {quoted(words)}."
+            causes["words"] = f"It lacks the query's {noun} {quote_each(words)}."
     if failure.missing_phrases:
-        causes["missing_phrase"] = f"Its content lacks {quoted(failure.missing_phrases)}."
+        causes["missing_phrase"] = f"Its content lacks {quote_each(failure.missing_phrases)}."
     if failure.forbidden_ids:
         causes["forbidden"] = f"The query must not return {', '.join(failure.forbidden_ids)}."
     return next(iter(causes), "missing_phrase"), " ".join(causes.values())

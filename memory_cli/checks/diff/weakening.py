@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from memory_cli.checks.diff.entries import SettingChange
-from memory_cli.checks.verdict import is_run, priority_of, quoted, severity_of
+from memory_cli.checks.verdict import is_run, priority_of, quote_each, severity_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.store import layout
@@ -83,7 +83,7 @@ def _findings(
             for other in newer
             for case in Cases.of(after).for_entry(other)
         ):
-            yield "retired", f"It blocked, and no test of its replacement {quoted(newer)} does."
+            yield "retired", f"It blocked, and no test of its replacement {quote_each(newer)} does."
         return
     if not cases and any(notice.path == old.path for notice in Cases.of(after).notices()):
         yield "deleted", "The test's file can no longer be read, so it does not run."
@@ -92,7 +92,7 @@ def _findings(
         yield "deleted", "The test was deleted" + ("." if entry else ", and so was its memory.")
         return
     if lost := [query for query in old.queries if not any(query in c.queries for c in cases)]:
-        yield "lost_query", f"It no longer asks {quoted(lost)}."
+        yield "lost_query", f"It no longer asks {quote_each(lost)}."
     # Of an entry's test cases, those that still ask the old queries succeed the old one.
     successors = [case for case in cases if set(case.queries) & set(old.queries)] or cases
     yield from _lost_assertions(after, old, successors)
@@ -102,11 +102,11 @@ def _findings(
 def _lost_assertions(after: Snapshot, old: Case, successors: list[Case]) -> Iterator[Finding]:
     phrases = [fold(phrase) for case in successors for phrase in case.must_include]
     if lost := [p for p in old.must_include if not any(fold(p) in kept for kept in phrases)]:
-        yield "lost_phrase", f"It no longer requires {quoted(lost)}."
+        yield "lost_phrase", f"It no longer requires {quote_each(lost)}."
     excluded = {other for case in successors for other in case.must_not_return}
     let_in = filter(None, map(Corpus.of(after).get, set(old.must_not_return) - excluded))
     if lost := sorted(other.id for other in let_in if other.is_live(after.now)):
-        yield "lost_exclusion", f"It no longer forbids {quoted(lost)}."
+        yield "lost_exclusion", f"It no longer forbids {quote_each(lost)}."
 
 
 def _looser_limits(
