@@ -70,7 +70,7 @@ def _answer(words: list[str], output: Output) -> int:
     except Exception as error:  # the one place that keeps tracebacks from users
         if os.environ.get("MEMORY_CLI_DEBUG"):
             raise
-        output.refusal(_unexpected(error))
+        output.refusal(_as_refusal(error))
         return 1
 
 
@@ -120,7 +120,7 @@ def _take_command(words: list[str]) -> str | None:
     return None
 
 
-def _unexpected(error: Exception) -> Refused:
+def _as_refusal(error: Exception) -> Refused:
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return Refused("io_error", f"{place}{error.strerror or error}.")

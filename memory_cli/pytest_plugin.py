@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from memory_cli.store.cases import Case
-    from memory_cli.store.snapshot import Snapshot
+    from memory_cli.api.collection import CollectedCase
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,50 +29,38 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Any:
 
 class MemorySuite(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
-        from memory_cli.checks.suite import chosen_cases, unreadable_files
+        from memory_cli.api.door_store import DoorStore
         from memory_cli.results import Refused
-        from memory_cli.search import semantic
-        from memory_cli.store.reading import read
         from memory_cli.store.workspace import Workspace, find_root
 
-        def items(snapshot: Snapshot) -> list[pytest.Item]:
-            semantic.require(snapshot)
-            cases = [
-                MemoryCase.from_parent(self, name=case.memory_id, snapshot=snapshot, case=case)
-                for case in chosen_cases(snapshot)
-            ]
-            return cases + [
-                UnreadableFile.from_parent(self, name=notice.path, message=notice.message)
-                for notice in unreadable_files(snapshot)
-            ]
-
         try:
-            yield from read(Workspace(find_root(self.config.getoption("memory_store"))), items)
+            root = find_root(self.config.getoption("memory_store"))
+            suite = DoorStore(Workspace(root)).collect_tests()
         except Refused as refusal:
             raise self.CollectError(refusal.message) from None
+        for collected in suite.cases:
+            yield MemoryCase.from_parent(self, name=collected.case.memory_id, collected=collected)
+        for notice in suite.unreadable:
+            yield UnreadableFile.from_parent(self, name=notice.path, message=notice.message)
 
 
 class MemoryCase(pytest.Item):
     """A failure that is not blocking shows as an expected one."""
 
-    def __init__(self, *, snapshot: Snapshot, case: Case, **node: Any) -> None:
+    def __init__(self, *, collected: CollectedCase, **node: Any) -> None:
         super().__init__(**node)
-        self._snapshot = snapshot
-        self._case = case
+        self._collected = collected
 
     def runtest(self) -> None:
-        from memory_cli.checks.verdict import failure_of
-
-        verdicts = (failure_of(self._snapshot, self._case, query) for query in self._case.queries)
-        failures = list(filter(None, verdicts))
-        told = "\n".join(f"'{failure.query}': {failure.message}" for failure in failures)
+        failures = self._collected.run()
+        report = "\n".join(f"'{failure.query}': {failure.message}" for failure in failures)
         if any(failure.severity == "blocking" for failure in failures):
-            pytest.fail(told, pytrace=False)
+            pytest.fail(report, pytrace=False)
         if failures:
-            pytest.xfail(told)
+            pytest.xfail(report)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self._snapshot.workspace.root / self._case.path, 0, f"memory {self.name}"
+        return self._collected.path, 0, f"memory {self.name}"
 
 
 class UnreadableFile(pytest.Item):

@@ -1,51 +1,41 @@
-"""`Store` calls the same workflows as the command line."""
+"""`Store` is the one caller of every workflow that two doors share.
+
+The command line imports this module, so each verb imports its workflow only when it is called.
+Result types are written `api.Name`, which `typing.get_type_hints` resolves on demand.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
+from memory_cli import api
 from memory_cli.api.arguments import (
     Check,
-    Fields,
     ListFilters,
+    MemoryFields,
     SearchFilters,
     Sort,
     StrPath,
     Texts,
-    filters_from,
-    plain,
-    several,
-    write_options,
 )
-from memory_cli.authoring import add, init, retire, update
-from memory_cli.authoring.add import AddManyResult, AddOptions
-from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate
-from memory_cli.authoring.editing import EditResult
-from memory_cli.browse.listing import ListResult, list_entries
-from memory_cli.browse.show import ShowResult, show
-from memory_cli.checks.bench import BenchResult, bench
-from memory_cli.checks.suite import SuiteResult, run_suite
-from memory_cli.checks.validate.validate import ValidateResult, validate
-from memory_cli.context.build import ContextResult, context
-from memory_cli.index.reindex import ReindexResult, reindex
+from memory_cli.api.conversions import add_options, as_filters, as_json, as_strings, write_options
 from memory_cli.results import UsageError
-from memory_cli.reviews.propose import propose_in
-from memory_cli.search.filters import repository_path
-from memory_cli.search.recall import recall
-from memory_cli.search.search import SearchResult
-from memory_cli.store import usage
-from memory_cli.store.change import WriteOptions
 from memory_cli.store.reading import read
 from memory_cli.store.workspace import Workspace, find_root
-from memory_cli.upkeep.feedback import FeedbackResult, feedback
+
+if TYPE_CHECKING:
+    from memory_cli.store.change import WriteOptions
+    from memory_cli.store.snapshot import Snapshot
+
+T = TypeVar("T")
 
 
 class Store:
-    """A memory store. Every call sees the files as they are then. Use one object a thread.
+    """A memory store. Every call sees the files as they are then. Give each thread its own.
 
     Arguments are named as the flags and the fields are. What the command line refuses raises
     `Refused`.
@@ -61,8 +51,11 @@ class Store:
     @classmethod
     def init(cls, path: StrPath, *, git: bool = True, upgrade: bool = False) -> Self:
         """Make a store at exactly `path`, unless one is there, and open it."""
+        from memory_cli.authoring.init import init
+        from memory_cli.store.change import WriteOptions
+
         root = Path(path).expanduser().resolve()
-        return cls(init.init(root, WriteOptions(), git=git, upgrade=upgrade).root)
+        return cls(init(root, WriteOptions(), git=git, upgrade=upgrade).root)
 
     @property
     def root(self) -> Path:
@@ -82,20 +75,19 @@ class Store:
         at: str | None = None,
         record: bool = True,
         **filters: Unpack[SearchFilters],
-    ) -> SearchResult:
+    ) -> api.SearchResult:
         """The best live entries. With `path` and no query, all that is known about that file."""
         if limit is not None and limit < 1:
             raise UsageError("The limit must be 1 or more.")
-        [result] = recall(
-            self._workspace,
+        [result] = self._search(
             [query],
-            at=at,
-            record=record,
+            filters,
             limit=limit,
-            filters=filters_from(self._workspace, filters, SearchFilters.__annotations__),
             rules=rules,
             intent=intent,
             explain=explain,
+            at=at,
+            record=record,
         )
         return result
 
@@ -108,15 +100,18 @@ class Store:
         path: StrPath | None = None,
         tags: Texts = (),
         record: bool = True,
-    ) -> ContextResult:
+    ) -> api.ContextResult:
         """A block of text for a model to read before `prompt`, within `budget` tokens."""
+        from memory_cli.context.build import context
+        from memory_cli.search.filters import repository_path
+
         return context(
             self._workspace,
             prompt,
             budget=budget,
             session=session,
             path=repository_path(self._workspace, os.fspath(path)) if path else None,
-            tags=several(tags),
+            tags=as_strings(tags),
             record=record,
         )
 
@@ -132,13 +127,14 @@ class Store:
         offset: int = 0,
         at: str | None = None,
         **filters: Unpack[ListFilters],
-    ) -> ListResult:
-        """Retired entries too. It stops at 100 unless told otherwise; limit 0 is none."""
-        return read(
-            self._workspace,
+    ) -> api.ListResult:
+        """List entries, retired ones too. The default limit is 100, and 0 means no limit."""
+        from memory_cli.browse.listing import list_entries
+
+        return self._read(
             lambda snapshot: list_entries(
                 snapshot,
-                filters_from(self._workspace, filters, ListFilters.__annotations__),
+                as_filters(self._workspace, filters, ListFilters.__annotations__),
                 text=search,
                 untested=untested,
                 stale=stale,
@@ -157,9 +153,12 @@ class Store:
         match: str | None = None,
         at: str | None = None,
         record: bool = True,
-    ) -> ShowResult:
+    ) -> api.ShowResult:
         """One entry whole, by its id or by some of its text."""
-        shown = read(self._workspace, lambda snapshot: show(snapshot, id, match), at=at)
+        from memory_cli.browse.show import show
+        from memory_cli.store import usage
+
+        shown = self._read(lambda snapshot: show(snapshot, id, match), at=at)
         if record and at is None:
             usage.record(self._workspace, "read", ids=[shown.memory["id"]])
         return shown
@@ -177,17 +176,13 @@ class Store:
         checkpoint: bool = True,
         dry_run: bool = False,
         commit: bool = False,
-        **fields: Unpack[Fields],
-    ) -> EditResult:
+        **fields: Unpack[MemoryFields],
+    ) -> api.EditResult:
         """Remember a fact, once it is proven that `queries` find it and that it breaks nothing."""
         named = {} if id is None else {"id": id}
-        given = plain({**named, "content": content, "queries": queries, **fields})
-        how = AddOptions(
-            force=force, untested=untested, complete=True, propose=propose_in if propose else None
-        )
-        return add.add(
-            self._workspace, given, write_options(dry_run, commit, allow, checkpoint), how
-        )
+        given = as_json({**named, "content": content, "queries": queries, **fields})
+        write = self._write_options(dry_run, commit, allow, checkpoint)
+        return self._add(given, write, untested=untested, propose=propose, force=force)
 
     def add_many(
         self,
@@ -200,18 +195,15 @@ class Store:
         checkpoint: bool = True,
         dry_run: bool = False,
         commit: bool = False,
-    ) -> AddManyResult:
+    ) -> api.AddManyResult:
         """Each as `add` takes it, in one write. A refusal goes in `results`, and is not raised."""
-        how = AddOptions(
-            force=force, untested=untested, complete=True, propose=propose_in if propose else None
-        )
-        options = write_options(dry_run, commit, allow, checkpoint)
-        return add.add_many(self._workspace, [plain(given) for given in candidates], options, how)
+        write = self._write_options(dry_run, commit, allow, checkpoint)
+        given = [as_json(candidate) for candidate in candidates]
+        return self._add_many(given, write, untested=untested, propose=propose, force=force)
 
-    def check_conflicts(self, candidate: Mapping[str, Any]) -> ConflictsResult:
+    def check_conflicts(self, candidate: Mapping[str, Any]) -> api.ConflictsResult:
         """What a whole candidate would repeat or contradict. Nothing is written."""
-        given = plain(candidate)
-        return read(self._workspace, lambda snapshot: check_candidate(snapshot, given))
+        return self._check_conflicts(as_json(candidate))
 
     def update(
         self,
@@ -225,14 +217,14 @@ class Store:
         allow: Check | Iterable[Check] = (),
         dry_run: bool = False,
         commit: bool = False,
-        **fields: Unpack[Fields],
-    ) -> EditResult:
+        **fields: Unpack[MemoryFields],
+    ) -> api.EditResult:
         """Each of `fields` replaces the old value whole, and None removes it."""
         required = {"content": content, "queries": queries}
-        given = plain({**{k: v for k, v in required.items() if v is not None}, **fields})
-        options = add.forced(write_options(dry_run, commit, allow), force)
-        more = several(add_queries)
-        return update.update(self._workspace, id, given, options, match=match, more_queries=more)
+        given = as_json({**{k: v for k, v in required.items() if v is not None}, **fields})
+        write = self._write_options(dry_run, commit, allow)
+        more = as_strings(add_queries)
+        return self._update(id, given, write, force=force, match=match, more_queries=more)
 
     def retire(
         self,
@@ -242,10 +234,12 @@ class Store:
         match: str | None = None,
         dry_run: bool = False,
         commit: bool = False,
-    ) -> EditResult:
+    ) -> api.EditResult:
         """Take an entry out of search and tests. Its file stays."""
-        options = write_options(dry_run, commit)
-        return retire.retire(self._workspace, id, options, reason=reason, match=match)
+        from memory_cli.authoring.retire import retire
+
+        write = self._write_options(dry_run, commit)
+        return retire(self._workspace, id, write, reason=reason, match=match)
 
     def restore(
         self,
@@ -255,11 +249,12 @@ class Store:
         at: str | None = None,
         dry_run: bool = False,
         commit: bool = False,
-    ) -> EditResult:
+    ) -> api.EditResult:
         """Undo `retire`, or go back to the version in the commit `at`."""
-        return retire.restore(
-            self._workspace, id, write_options(dry_run, commit), match=match, at=at
-        )
+        from memory_cli.authoring.retire import restore
+
+        write = self._write_options(dry_run, commit)
+        return restore(self._workspace, id, write, match=match, at=at)
 
     def feedback(
         self,
@@ -270,17 +265,21 @@ class Store:
         as_test: bool = False,
         dry_run: bool = False,
         commit: bool = False,
-    ) -> FeedbackResult:
+    ) -> api.FeedbackResult:
         """Record whether an entry helped. `as_test` keeps that, with `query`, as a test."""
-        options = write_options(dry_run, commit)
-        return feedback(self._workspace, id, useful, options, query=query, as_test=as_test)
+        from memory_cli.upkeep.feedback import feedback
 
-    def test(self, ids: Texts = (), *, strict: bool = False, at: str | None = None) -> SuiteResult:
+        write = self._write_options(dry_run, commit)
+        return feedback(self._workspace, id, useful, write, query=query, as_test=as_test)
+
+    def test(
+        self, ids: Texts = (), *, strict: bool = False, at: str | None = None
+    ) -> api.SuiteResult:
         """Run the tests of `ids`, or all. A failure is not raised: see `ok`."""
-        chosen = several(ids)
-        return read(
-            self._workspace, lambda snapshot: run_suite(snapshot, chosen, strict=strict), at=at
-        )
+        from memory_cli.checks.suite import run_suite
+
+        chosen = as_strings(ids)
+        return self._read(lambda snapshot: run_suite(snapshot, chosen, strict=strict), at=at)
 
     def validate(
         self,
@@ -288,17 +287,78 @@ class Store:
         *,
         strict: bool = False,
         at: str | None = None,
-    ) -> ValidateResult:
+    ) -> api.ValidateResult:
         """Check these files, or all. A problem is not raised: see `ok`."""
-        chosen = several(paths)
-        return read(
-            self._workspace, lambda snapshot: validate(snapshot, chosen, strict=strict), at=at
-        )
+        return self._validate(as_strings(paths), strict=strict, at=at)
 
-    def bench(self) -> BenchResult:
+    def bench(self) -> api.BenchResult:
         """Time the queries of the tests."""
-        return read(self._workspace, bench)
+        from memory_cli.checks.bench import bench
 
-    def reindex(self) -> ReindexResult:
+        return self._read(bench)
+
+    def reindex(self) -> api.ReindexResult:
         """Rebuild the index from nothing. No edit needs this."""
-        return read(self._workspace, reindex)
+        from memory_cli.index.reindex import reindex
+
+        return self._read(reindex)
+
+    # What follows is shared with `DoorStore`. `options` go to the workflow as they are.
+
+    def _read(self, work: Callable[[Snapshot], T], *, at: str | None = None) -> T:
+        return read(self._workspace, work, at=at)
+
+    def _write_options(
+        self,
+        dry_run: bool = False,
+        commit: bool = False,
+        allow: Texts = (),
+        checkpoint: bool = True,
+    ) -> WriteOptions:
+        return write_options(dry_run, commit, allow, checkpoint)
+
+    def _search(
+        self, queries: Sequence[str], filters: Mapping[str, Any], **options: Any
+    ) -> Sequence[api.SearchResult]:
+        from memory_cli.search.recall import recall
+
+        checked = as_filters(self._workspace, filters, SearchFilters.__annotations__)
+        return recall(self._workspace, queries, filters=checked, **options)
+
+    def _add(self, candidate: object, write: WriteOptions, **options: Any) -> api.EditResult:
+        from memory_cli.authoring.add import add
+
+        return add(self._workspace, candidate, write, add_options(**options))
+
+    def _add_many(
+        self, candidates: Sequence[object], write: WriteOptions, **options: Any
+    ) -> api.AddManyResult:
+        from memory_cli.authoring.add import add_many
+
+        return add_many(self._workspace, candidates, write, add_options(**options))
+
+    def _check_conflicts(self, candidate: object, **options: Any) -> api.ConflictsResult:
+        from memory_cli.authoring.check_candidate import check_candidate
+
+        return self._read(lambda snapshot: check_candidate(snapshot, candidate, **options))
+
+    def _update(
+        self,
+        id: str | None,
+        fields: object,
+        write: WriteOptions,
+        *,
+        force: bool = False,
+        **options: Any,
+    ) -> api.EditResult:
+        from memory_cli.authoring.add import forced
+        from memory_cli.authoring.update import update
+
+        return update(self._workspace, id, fields, forced(write, force), **options)
+
+    def _validate(
+        self, paths: Sequence[str], *, at: str | None, **options: Any
+    ) -> api.ValidateResult:
+        from memory_cli.checks.validate.validate import validate
+
+        return self._read(lambda snapshot: validate(snapshot, paths, **options), at=at)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memory_cli.checks.diff.diff import DiffResult
 from memory_cli.checks.diff.entries import EntryChange
 from memory_cli.citations import label
-from memory_cli.commands._edit_view import spelled
+from memory_cli.commands._edit_view import value_as_text
 from memory_cli.commands._screen import Part, Screen, printable
 from memory_cli.results import clipped, plural
 
@@ -168,7 +168,7 @@ def _entry(entry: EntryChange, verb: str = "") -> list[Line]:
         if name not in entry.after:
             lines.append(["its text was edited"])
         elif name == "citations":
-            lines.append(_cited(entry.before[name], entry.after[name], whole))
+            lines.append(_citation_change(entry.before[name], entry.after[name], whole))
         elif name != "id" or not entry.renamed_from:
             lines.append(_from_to(name, entry.before[name], entry.after[name], whole))
     return lines
@@ -179,11 +179,11 @@ def _about(name: str, message: str) -> list[Line]:
 
 
 def _from_to(name: str, before: object, after: object, whole: bool = False) -> Line:
-    was, now = ("not set" if v is None else _text(spelled(v), whole) for v in (before, after))
+    was, now = ("not set" if v is None else _text(value_as_text(v), whole) for v in (before, after))
     return [(name, "dim"), ": ", was, " → ", now]
 
 
-def _cited(before: object, after: object, whole: bool) -> Line:
+def _citation_change(before: object, after: object, whole: bool) -> Line:
     """As they are typed: a commit and a digest tell a reader nothing."""
     was, now = _labels(before), _labels(after)
     if isinstance(now, str) and was == now:

@@ -29,10 +29,10 @@ def view_replaced(superseded: list[str], previous: Json, screen: Screen) -> None
     for old in superseded:
         screen.line("  retired ", (old, "bold"))
     for name, value in previous.items():
-        screen.paragraph((f"{name} was: ", "dim"), spelled(value), indent=2)
+        screen.paragraph((f"{name} was: ", "dim"), value_as_text(value), indent=2)
 
 
-def spelled(value: Any) -> str:
+def value_as_text(value: Any) -> str:
     if value is None:
         return "(not set)"
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

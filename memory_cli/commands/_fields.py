@@ -64,3 +64,8 @@ def given_fields(args: Namespace) -> Json:
     if "tags" in given:
         given["tags"] = ",".join(given["tags"])
     return given | ({"pinned": None} if args.pinned is False else {})
+
+
+def with_flags(document: object, flags: Json) -> object:
+    """Flags win over --file. What is not a JSON object is left for the workflow to refuse."""
+    return document | flags if isinstance(document, dict) else document

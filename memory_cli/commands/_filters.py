@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from memory_cli.commands import _options
-from memory_cli.search.filters import Filters, repository_path
+from memory_cli.api.arguments import ListFilters
+from memory_cli.results import Json
 from memory_cli.store.entry import KINDS, TYPES
 
 
@@ -22,8 +22,6 @@ def add_filter_flags(parser: ArgumentParser) -> None:
     group.add_argument("--path", metavar="PATH", help="what cites or applies to a file or folder")
 
 
-def filters(args: Namespace) -> Filters:
-    given = {name: value for name in Filters._fields if (value := getattr(args, name, None))}
-    if "path" in given:
-        given["path"] = repository_path(_options.workspace(args), given["path"])
-    return Filters(**given).checked()
+def given_filters(args: Namespace) -> Json:
+    names = ListFilters.__annotations__
+    return {name: value for name in names if (value := getattr(args, name, None))}

@@ -14,12 +14,13 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace, find_root, is_store, personal_root
 
 if TYPE_CHECKING:
+    from memory_cli.api.door_store import DoorStore
     from memory_cli.store.change import WriteOptions
 
 T = TypeVar("T")
 
 
-def checked(reader: fields.Reader) -> Callable[[str], Any]:
+def flag_type(reader: fields.Reader) -> Callable[[str], Any]:
     """A field's reader as the `type` of a flag."""
 
     def convert(text: str) -> Any:
@@ -31,9 +32,9 @@ def checked(reader: fields.Reader) -> Callable[[str], Any]:
     return convert
 
 
-count = checked(fields.whole_number(0))
-positive = checked(fields.whole_number(1))
-date = checked(fields.moment)
+count = flag_type(fields.whole_number(0))
+positive = flag_type(fields.whole_number(1))
+date = flag_type(fields.moment)
 
 
 def workspace(args: Namespace) -> Workspace:
@@ -51,13 +52,21 @@ def workspace(args: Namespace) -> Workspace:
     return opened
 
 
+def store(args: Namespace) -> DoorStore:
+    """The `Store` that the flags name, with --staged and the flags for writing applied."""
+    from memory_cli.api.door_store import DoorStore
+
+    write = write_options(args) if "commit" in args else None
+    return DoorStore(workspace(args), staged=getattr(args, "staged", False), write=write)
+
+
 def _personal_store(args: Namespace) -> Path:
     root = personal_root()
     if not is_store(root) and not getattr(args, "dry_run", False):
-        from memory_cli.authoring.init import init
+        from memory_cli.api.door_store import DoorStore
         from memory_cli.store.change import WriteOptions
 
-        init(root, WriteOptions(), own_repository=True)
+        DoorStore.create(root, WriteOptions(), own_repository=True)
     return root
 
 

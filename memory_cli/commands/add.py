@@ -9,12 +9,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.add import AddManyResult, AddOptions, add, add_many
-from memory_cli.authoring.editing import EditResult
+from memory_cli.api import AddManyResult, EditResult
 from memory_cli.commands import _fields, _input, _judge, _options
 from memory_cli.commands._edit_view import view_edit
 from memory_cli.results import UsageError
-from memory_cli.reviews.propose import propose_in
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -47,20 +45,20 @@ def run(args: Namespace) -> EditResult | AddManyResult:
             "Give at least one query with -q: what would a future reader ask to find this? "
             "Or pass --untested."
         )
-    workspace, write = _options.workspace(args), _options.write_options(args)
-    how = AddOptions(
-        force=args.force,
-        untested=args.untested,
-        complete=args.file is None,
-        propose=propose_in if args.propose else None,
-        judge=_judge.judge_from(args, workspace),
-    )
+    store = _options.store(args)
+    options = {
+        "force": args.force,
+        "untested": args.untested,
+        "complete": args.file is None,
+        "propose": args.propose,
+        "judge": _judge.judge_from(args, _options.workspace(args)),
+    }
     given = _input.read_json(args.file) if args.file else {}
     if isinstance(given, list):
-        items = [item | flags if isinstance(item, dict) else item for item in given]
-        return add_many(workspace, items, write, how)
+        items = [_fields.with_flags(item, flags) for item in given]
+        return store.add_candidates(items, **options)
     with _input.naming(args.file):
-        return add(workspace, given | flags if isinstance(given, dict) else given, write, how)
+        return store.add_candidate(_fields.with_flags(given, flags), **options)
 
 
 def view(result: EditResult | AddManyResult, screen: Screen) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.checks.bench import BenchResult, bench
+from memory_cli.api import BenchResult
 from memory_cli.commands import _options
 from memory_cli.results import plural
 
@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> BenchResult:
-    return _options.read(args, bench)
+    return _options.store(args).bench()
 
 
 def failed(result: BenchResult, args: Namespace) -> bool:

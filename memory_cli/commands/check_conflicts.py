@@ -9,7 +9,7 @@ import shlex
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate, doubts_of
+from memory_cli.api import ConflictsResult
 from memory_cli.commands import _input, _options
 from memory_cli.commands._judge import add_judge_arguments, judge_from, view_packet
 from memory_cli.conflicts.judging import UnclearPair, prompt_for
@@ -42,8 +42,9 @@ def run(args: Namespace) -> Result:
             return _packet(doubts, "--all")
         return _options.read(args, lambda snapshot: sweep(snapshot, judge))
     given = _input.read_json(args.file)
-    result = _options.read(args, lambda snapshot: check_candidate(snapshot, given, judge))
-    if args.packet and (doubts := doubts_of(given, result)):
+    store = _options.store(args)
+    result = store.check_candidate(given, judge=judge)
+    if args.packet and (doubts := store.doubts_of(given, result)):
         return _packet(doubts, f"--file {shlex.quote(args.file)}")
     return result
 

@@ -9,9 +9,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from memory_cli.api import ContextResult
 from memory_cli.commands import _input, _options
-from memory_cli.context.build import ContextResult, context
-from memory_cli.search.filters import repository_path
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -36,14 +35,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> ContextResult:
-    workspace = _options.workspace(args)
+    store = _options.store(args)
     piped = args.prompt == "-"
-    return context(
-        workspace,
+    return store.context(
         _input.read_bytes("-").decode("utf-8-sig", errors="replace") if piped else args.prompt,
         budget=args.budget,
         session=args.session,
-        path=repository_path(workspace, args.path) if args.path else None,
+        path=args.path,
         tags=args.tags or (),
         record=not args.no_record,
     )

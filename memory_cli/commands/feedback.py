@@ -9,8 +9,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from memory_cli.api import FeedbackResult
 from memory_cli.commands import _options
-from memory_cli.upkeep.feedback import FeedbackResult, feedback
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -27,13 +27,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> FeedbackResult:
-    return feedback(
-        _options.workspace(args),
-        args.id,
-        args.verdict == "useful",
-        _options.write_options(args),
-        query=args.query,
-        as_test=args.as_test,
+    return _options.store(args).feedback(
+        args.id, useful=args.verdict == "useful", query=args.query, as_test=args.as_test
     )
 
 

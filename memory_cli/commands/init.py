@@ -10,7 +10,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.init import InitResult, default_root, init
+from memory_cli.api import InitResult
+from memory_cli.api.door_store import DoorStore
 from memory_cli.commands import _options
 from memory_cli.results import plural
 from memory_cli.store.workspace import personal_root
@@ -41,8 +42,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> InitResult:
     named = args.path or (personal_root() if args.user else args.store)
     named = named or os.environ.get("MEMORY_CLI_STORE")
-    root = Path(named).expanduser().resolve() if named else default_root(Path.cwd())
-    return init(
+    root = Path(named).expanduser().resolve() if named else None
+    return DoorStore.create(
         root,
         _options.write_options(args),
         git=not args.no_git,
@@ -54,8 +55,8 @@ def run(args: Namespace) -> InitResult:
 
 
 def view(result: InitResult, screen: Screen) -> None:
-    told = "Made a store in " if result.created else "There is a store in "
-    screen.written(result, "Upgraded the store in " if result.upgraded else told, result.root)
+    opening = "Made a store in " if result.created else "There is a store in "
+    screen.written(result, "Upgraded the store in " if result.upgraded else opening, result.root)
     if result.git_initialized and not result.dry_run:
         screen.line("Started a git repository for it.")
     if result.pages_dir:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.browse.listing import SORTS, Listed, ListResult, list_entries
+from memory_cli.api import SORTS, Listed, ListResult
 from memory_cli.commands import _filters, _options
 from memory_cli.store.entry import STATUSES, TIERS
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from memory_cli.commands._screen import Part, Screen
 
 EXAMPLE = "memory-cli list --tag ops --untested"
-# What a table needs beside the ids, which are never broken.
+# The width that the other columns need. An id is never wrapped.
 _BESIDE_IDS = 50
 
 
@@ -34,19 +34,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> ListResult:
-    return _options.read(
-        args,
-        lambda snapshot: list_entries(
-            snapshot,
-            _filters.filters(args),
-            text=args.search,
-            untested=args.untested,
-            stale=args.stale,
-            sort=args.sort,
-            order=args.order,
-            limit=args.limit,
-            offset=args.offset,
-        ),
+    return _options.store(args).list(
+        search=args.search,
+        untested=args.untested,
+        stale=args.stale,
+        sort=args.sort,
+        order=args.order,
+        limit=args.limit,
+        offset=args.offset,
+        at=args.at,
+        **_filters.given_filters(args),
     )
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from memory_cli.api import ReindexResult
 from memory_cli.commands import _options
-from memory_cli.index.reindex import ReindexResult, reindex
 from memory_cli.results import plural
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> ReindexResult:
-    return _options.read(args, reindex)
+    return _options.store(args).reindex()
 
 
 def view(result: ReindexResult, screen: Screen) -> None:

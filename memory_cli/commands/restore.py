@@ -6,8 +6,7 @@ An old version comes with the test that it had, also if the entry was deleted or
 
 from argparse import ArgumentParser, Namespace
 
-from memory_cli.authoring.editing import EditResult
-from memory_cli.authoring.retire import restore
+from memory_cli.api import EditResult
 from memory_cli.commands import _options
 from memory_cli.commands._edit_view import view_edit
 
@@ -22,5 +21,4 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> EditResult:
-    write = _options.write_options(args)
-    return restore(_options.workspace(args), args.id, write, match=args.match, at=args.at)
+    return _options.store(args).restore(args.id, match=args.match, at=args.at)

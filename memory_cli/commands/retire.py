@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memory_cli.authoring.editing import EditResult
-from memory_cli.authoring.retire import retire
+from memory_cli.api import EditResult
 from memory_cli.commands import _options
 from memory_cli.commands._edit_view import view_edit
 
@@ -18,5 +17,4 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> EditResult:
-    write = _options.write_options(args)
-    return retire(_options.workspace(args), args.id, write, reason=args.reason, match=args.match)
+    return _options.store(args).retire(args.id, args.reason, match=args.match)

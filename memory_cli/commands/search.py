@@ -10,11 +10,10 @@ from argparse import ArgumentParser, Namespace
 from bisect import bisect_left
 from typing import TYPE_CHECKING
 
+from memory_cli.api import Match, SearchResult
 from memory_cli.commands import _filters, _options, _settings
 from memory_cli.results import Json, UsageError
 from memory_cli.search.intent import INTENTS
-from memory_cli.search.recall import recall
-from memory_cli.search.search import Match, SearchResult
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Part, Screen
@@ -50,13 +49,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> SearchResult | Json:
     if not args.queries and not args.path:
         raise UsageError("Give a query, or --path for what is known about a file.")
-    results = recall(
-        _options.workspace(args),
+    results = _options.store(args).search_many(
         args.queries or [""],
+        _filters.given_filters(args),
         at=args.at,
         record=not args.no_record,
         limit=args.limit,
-        filters=_filters.filters(args),
         rules=not args.no_rules,
         settings=_settings.settings(args),
         intent=args.intent,

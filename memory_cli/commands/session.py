@@ -48,7 +48,7 @@ def configure(parser: ArgumentParser) -> None:
     actions = add_actions(parser, _ACTIONS)
     actions["end"].add_argument("--summary", required=True, metavar="TEXT", help="what was done")
     actions["end"].add_argument("--next", metavar="TEXT", help="what is to be done next")
-    rating = _options.checked(fields.whole_number(0, 100))
+    rating = _options.flag_type(fields.whole_number(0, 100))
     for action in (actions["start"], actions["end"]):
         action.add_argument("--task", metavar="TEXT", help="what the work is")
         action.add_argument("--session", metavar="ID", help="default: $MEMORY_CLI_SESSION")

@@ -7,10 +7,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from memory_cli.browse.history import Provenance
-from memory_cli.browse.show import ShowResult, show
+from memory_cli.api import Provenance, ShowResult
 from memory_cli.commands import _options
-from memory_cli.store import usage
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Part, Screen
@@ -25,10 +23,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> ShowResult:
-    result = _options.read(args, lambda snapshot: show(snapshot, args.id, args.match))
-    if not args.no_record and args.at is None:
-        usage.record(_options.workspace(args), "read", ids=[result.memory["id"]])
-    return result
+    return _options.store(args).show(
+        args.id, match=args.match, at=args.at, record=not args.no_record
+    )
 
 
 def view(result: ShowResult, screen: Screen) -> None:
@@ -42,7 +39,7 @@ def view(result: ShowResult, screen: Screen) -> None:
         fields.pop("citations", None)
     if isinstance(fields.get("edges"), list) and len(fields["edges"]) <= len(result.links):
         del fields["edges"]
-    rows: list[tuple[str, Part]] = [(name, _spelled(value)) for name, value in fields.items()]
+    rows: list[tuple[str, Part]] = [(name, _as_text(value)) for name, value in fields.items()]
     rows += [*_connections(result), *_provenance(result.provenance)]
     screen.line()
     screen.table(["", ""], (((name, "dim"), value) for name, value in rows), indent=2)
@@ -78,7 +75,7 @@ def _provenance(found: Provenance) -> Iterator[tuple[str, Part]]:
         yield "git", ("has uncommitted edits" if found.changed else "not committed yet", "yellow")
 
 
-def _spelled(value: object) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return ", ".join(value)
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

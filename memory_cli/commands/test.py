@@ -11,11 +11,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memory_cli.checks.suite import SuiteResult, chosen_cases, run_suite
-from memory_cli.checks.verdict import Failure
+from memory_cli.api import Failure, SuiteResult
 from memory_cli.commands import _options
 from memory_cli.results import UsageError, plural
-from memory_cli.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -34,18 +32,13 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> SuiteResult:
     if args.junit == "-":
         raise UsageError("--junit takes a file's name: standard output has the result.")
-
-    def work(snapshot: Snapshot) -> SuiteResult:
-        result = run_suite(snapshot, args.ids, strict=args.strict)
-        if args.junit:
-            from memory_cli.checks.junit import junit_report
-
-            report = junit_report(chosen_cases(snapshot, args.ids), result, strict=args.strict)
-            Path(args.junit).parent.mkdir(parents=True, exist_ok=True)
-            Path(args.junit).write_bytes(report)
-        return result
-
-    return _options.read(args, work)
+    store = _options.store(args)
+    if not args.junit:
+        return store.test(args.ids, strict=args.strict, at=args.at)
+    result, report = store.test_with_junit(args.ids, strict=args.strict, at=args.at)
+    Path(args.junit).parent.mkdir(parents=True, exist_ok=True)
+    Path(args.junit).write_bytes(report)
+    return result
 
 
 def view(result: SuiteResult, screen: Screen) -> None:
@@ -60,8 +53,8 @@ def view(result: SuiteResult, screen: Screen) -> None:
     verdict = (", ".join(counts), "green" if result.ok else "bold red")
     screen.line(verdict, (f" in {result.elapsed_ms:,.0f} ms", "dim"))
     if result.untested:
-        told = plural(result.untested, "memory has", "memories have")
-        screen.paragraph((f"{told} no test: `memory-cli list --untested` shows which.", "dim"))
+        subject = plural(result.untested, "memory has", "memories have")
+        screen.paragraph((f"{subject} no test: `memory-cli list --untested` shows which.", "dim"))
 
 
 def show_failures(failures: Iterable[Failure], screen: Screen) -> None:

@@ -71,13 +71,13 @@ def view(result: Trace, screen: Screen) -> None:
     def branch(name: str, indent: str) -> None:
         for edge, far, is_first in below[name]:
             arrow = f"-{edge['relation']}->" if far == edge["to"] else f"<-{edge['relation']}-"
-            shown = _described(nodes[far]) if is_first else [far]
+            shown = _node_label(nodes[far]) if is_first else [far]
             note = f"  ({' '.join(edge['note'].split())})" if "note" in edge else ""
             screen.line((f"{indent}{arrow} ", "dim"), *shown, (note, "dim"))
             if is_first:
                 branch(far, f"{indent}  ")
 
-    screen.line(*_described(nodes[result.id]))
+    screen.line(*_node_label(nodes[result.id]))
     branch(result.id, "  ")
     if result.omitted:
         screen.line((f"{result.omitted} more left out. --limit 0 shows them all.", "dim"))
@@ -85,6 +85,6 @@ def view(result: Trace, screen: Screen) -> None:
         screen.line(("  No edges.", "dim"))
 
 
-def _described(node: Reached) -> list[Part]:
+def _node_label(node: Reached) -> list[Part]:
     retired = " (retired)" if node.status == "retired" else ""
     return [(node.id, "bold"), (retired, "yellow"), f"  {node.title}"]

@@ -8,9 +8,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from memory_cli.authoring.add import forced
-from memory_cli.authoring.editing import EditResult
-from memory_cli.authoring.update import update
+from memory_cli.api import EditResult
 from memory_cli.commands import _fields, _input, _options
 from memory_cli.commands._edit_view import view_edit
 from memory_cli.results import UsageError
@@ -34,14 +32,13 @@ def run(args: Namespace) -> EditResult:
     flags = dict.fromkeys(args.unset or ()) | _fields.given_fields(args)
     if not (flags or args.file or args.add_query):
         raise UsageError("Say what to change, with a flag such as --content or with --file.")
-    workspace = _options.workspace(args)
+    store = _options.store(args)
     given = _input.read_json(args.file) if args.file else {}
     with _input.naming(args.file):
-        return update(
-            workspace,
+        return store.update_fields(
             args.id,
-            given | flags if isinstance(given, dict) else given,
-            forced(_options.write_options(args), args.force),
+            _fields.with_flags(given, flags),
+            force=args.force,
             match=args.match,
             more_queries=args.add_query or (),
         )

@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from memory_cli.checks.validate.validate import PROBLEMS_SHOWN, Problem, ValidateResult, validate
+from memory_cli.api import PROBLEMS_SHOWN, Problem, ValidateResult
 from memory_cli.commands import _options
 from memory_cli.results import plural
 
@@ -34,9 +34,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> ValidateResult:
-    limit = args.limit or None
-    return _options.read(
-        args, lambda snapshot: validate(snapshot, args.paths, strict=args.strict, limit=limit)
+    return _options.store(args).validate_with_limit(
+        args.paths, args.limit or None, strict=args.strict, at=args.at
     )
 
 

@@ -1,20 +1,10 @@
-"""Each tool's call to its workflow. The arguments have been checked against the listing."""
+"""Each tool's call to `Store`. The arguments have been checked against the listing."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from memory_cli.authoring.add import AddOptions, add
-from memory_cli.authoring.retire import retire as retire_entry
-from memory_cli.authoring.update import update
-from memory_cli.browse.show import show
-from memory_cli.checks.suite import run_suite
-from memory_cli.context.build import context
+from memory_cli.api.door_store import DoorStore
 from memory_cli.results import UsageError
-from memory_cli.reviews.propose import propose_in
-from memory_cli.search.filters import Filters, repository_path
-from memory_cli.search.recall import recall as search_stores
-from memory_cli.store import reading, usage
-from memory_cli.store.change import WriteOptions
 from memory_cli.store.workspace import Workspace
 
 
@@ -25,26 +15,19 @@ def recall(
     tags: Sequence[str] = (),
     limit: float | None = None,
 ) -> object:
+    store = DoorStore(workspace)
     if not (query or path):
-        return context(workspace, tags=tags)
-    filters = Filters(tags=tuple(tags), path=repository_path(workspace, path) if path else None)
+        return store.context(tags=tags)
     # JSON Schema takes 5.0 for an integer.
-    return search_stores(workspace, [query], filters=filters, limit=limit and int(limit))[0]
+    return store.search(query, tags=tags, path=path or None, limit=int(limit) if limit else None)
 
 
 def read(workspace: Workspace, id: str) -> object:
-    shown = reading.read(workspace, lambda snapshot: show(snapshot, id))
-    usage.record(workspace, "read", ids=[shown.memory["id"]])
-    return shown
+    return DoorStore(workspace).show(id)
 
 
 def remember(workspace: Workspace, propose: bool = False, **candidate: Any) -> object:
-    return add(
-        workspace,
-        candidate,
-        WriteOptions(),
-        AddOptions(complete=True, propose=propose_in if propose else None),
-    )
+    return DoorStore(workspace).add_candidate(candidate, propose=propose)
 
 
 def revise(
@@ -53,9 +36,9 @@ def revise(
     if bool(retire) == bool(fields or add_queries):
         raise UsageError("Give either the fields to change, or retire with the reason.")
     if retire:
-        return retire_entry(workspace, id, WriteOptions(), reason=retire)
-    return update(workspace, id, fields, WriteOptions(), more_queries=add_queries)
+        return DoorStore(workspace).retire(id, retire)
+    return DoorStore(workspace).update_fields(id, fields, more_queries=add_queries)
 
 
 def check(workspace: Workspace, ids: Sequence[str] = ()) -> object:
-    return reading.read(workspace, lambda snapshot: run_suite(snapshot, ids))
+    return DoorStore(workspace).test(ids)

@@ -59,12 +59,13 @@ def test_every_type_that_comes_back_is_public():
     def classes_in(hint):
         if is_dataclass(hint):
             yield hint.__name__
-            for inner in get_type_hints(hint, localns=vars(api)).values():
+            for inner in get_type_hints(hint, localns=public).values():
                 yield from classes_in(inner)
         for inner in get_args(hint):
             yield from classes_in(inner)
 
-    methods = filter(inspect.isfunction, vars(Store).values())
+    public = {name: getattr(api, name) for name in api.__all__}
+    methods = [m for name, m in inspect.getmembers(Store, inspect.isfunction) if name[0] != "_"]
     returned = {name for m in methods for name in classes_in(get_type_hints(m)["return"])}
     assert returned | {"Store", "Refused"} == set(memory_cli.__all__)
 
@@ -73,7 +74,7 @@ def test_argument_types_name_what_the_store_knows():
     literals = (arguments.Check, arguments.Kind, arguments.Sort, arguments.Status, arguments.Tier)
     assert list(map(get_args, literals)) == [CHECKS, KINDS, tuple(SORTS), STATUSES, TIERS]
     elsewhere = {"id", "content", "queries", "status", "retired_at", "retired_reason"}
-    assert {*FIELDS, *TEST_FIELDS} - set(arguments.Fields.__annotations__) == elsewhere
+    assert {*FIELDS, *TEST_FIELDS} - set(arguments.MemoryFields.__annotations__) == elsewhere
 
 
 def test_python_values_are_taken_as_they_come(project):

@@ -43,14 +43,14 @@ def add_inputs(parser: ArgumentParser) -> None:
 
 def read(args: Namespace, work: Callable[[Snapshot, list[LabelledQuery]], T]) -> T:
     """`work` on the snapshot and the queries that the flags of `add_inputs` name."""
-    logged, given, settings = _log.logged(args), given_queries(args), _settings.settings(args)
+    logged, given, settings = _log.query_log(args), given_queries(args), _settings.settings(args)
 
-    def measured(snapshot: Snapshot) -> T:
+    def on_snapshot(snapshot: Snapshot) -> T:
         tried = snapshot.with_settings(settings)
         if logged:
             return work(tried, to_labelled_queries(logged.asked, rule_ids(tried)))
         return work(tried, given or from_cases(tried))
 
-    result = _options.read(args, measured)
+    result = _options.read(args, on_snapshot)
     result.warnings += logged.warnings if logged else []
     return result

@@ -28,7 +28,7 @@ def add_from_log(parser: ArgumentParser) -> None:
     add_exclude_session(parser)
 
 
-def logged(args: Namespace) -> QueryLog | None:
+def query_log(args: Namespace) -> QueryLog | None:
     """None unless the flags ask for the log."""
     if not (args.from_log or args.exclude_session):
         if args.limit or args.strategy:

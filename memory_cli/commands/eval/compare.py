@@ -37,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Comparison:
     sides = [_sides.side(args, typed) for typed in (args.a, args.b) if typed is not None]
     shown = None if args.all else comparison.MOVED_SHOWN
-    if logged := _log.logged(args):
+    if logged := _log.query_log(args):
         b = sides.pop() if sides else _sides.side(args, _sides.HERE)
         return comparison.compare_logged(sides[0] if sides else None, b, logged, args.k, shown)
     if not sides:

@@ -51,7 +51,7 @@ def run(args: Namespace) -> PacketsResult:
         _sides.side(args, args.snapshot), _sides.side(args, args.staging)
     )
     turns = args.turns or (_TURNS if args.turns_file is None else None)
-    logged = _log.logged(args)
+    logged = _log.query_log(args)
     pool = [each.query for each in logged.asked] if logged else _queries(args, snapshot, staging)
     queries = sample(pool, turns, args.seed)
     packed = write_packets(snapshot, staging, queries, Path(args.out), depth=args.k, seed=args.seed)
