@@ -1,4 +1,4 @@
-"""Citations: how one is typed, and whether the text that it names still stands.
+"""Citations: parse one, and check whether the text that it names has changed.
 
 Search calls this for every hit that cites something, so it imports little until it has to.
 """

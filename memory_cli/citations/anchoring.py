@@ -1,4 +1,4 @@
-"""Turn a typed citation into one that records the text it stands on."""
+"""Anchor a citation: record the digest, lines and commit of the text that it names."""
 
 import os
 from functools import cached_property
@@ -20,7 +20,7 @@ class Anchorer:
         self.code = Code(workspace)
 
     def anchor(self, written: str | Citation) -> Citation:
-        """Refused if the text is not there. A digest stays, so a copy is no less stale."""
+        """Refused if the text is not there. A given digest is kept, so stale stays stale."""
         citation = parse_citation(written)
         try:
             file = self._open(citation)
@@ -34,7 +34,7 @@ class Anchorer:
             raise Refused(refusal.code, message, citation=label(citation)) from None
 
     def pin(self, citation: Citation, file: CitedFile, span: Span | None) -> Citation:
-        """The citation, standing on these lines of `file` or on all of it."""
+        """The citation, anchored to these lines of `file` or to all of it."""
         pinned: Citation = {"path": file.path}
         if span:
             pinned["lines"] = format_span(span)

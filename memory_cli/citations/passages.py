@@ -1,4 +1,4 @@
-"""A citation then and now: the text that it was anchored to, and what stands in its place."""
+"""The passage that a citation was anchored to, and the passage that is in its place now."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -13,7 +13,7 @@ from memory_cli.results import Refused
 from memory_cli.store.entry import Citation
 from memory_cli.store.snapshot import Snapshot
 
-_VERSIONS_TRIED = 30
+_MAX_VERSIONS = 30
 
 
 class Passage(NamedTuple):
@@ -44,14 +44,14 @@ def passage_now(snapshot: Snapshot, citation: Citation) -> Passage:
     if was is None or citation.get("symbol") or not citation.get("digest"):
         return Passage(file, span_of(citation, file) or file.whole)
     then = passage_then(snapshot, citation)
-    first, last = _carried_over(then, file) if then else (was[0], min(was[1], len(file.lines)))
+    first, last = _map_span_by_diff(then, file) if then else (was[0], min(was[1], len(file.lines)))
     if first > last or not file.excerpt((first, last)).strip():
         raise Refused("citation_not_found", "those lines were removed")
     return Passage(file, (first, last))
 
 
 def reanchor(snapshot: Snapshot, written: str | Citation) -> Citation:
-    """The citation, standing on what its text has become. One that holds in its file stays."""
+    """Anchor to what the text has become. A citation that holds in its file is unchanged."""
     citation = parse_citation(written)
     found = checker_of(snapshot).state(citation)
     if found.state in ("current", "moved") and found.path == cited_path(citation):
@@ -86,13 +86,13 @@ def _versions(snapshot: Snapshot, citation: Citation) -> Iterator[CitedFile]:
         yield CitedFile(path, data)
     history = find_history(snapshot)
     versions = history.versions(name_in_head(snapshot, path)) if history else []
-    for version in versions[:_VERSIONS_TRIED]:
+    for version in versions[:_MAX_VERSIONS]:
         wanted = [version.blob] if version.blob and code.is_allowed(version.path) else []
         for data in filter(None, trees.read_blobs(repository, wanted)):
             yield CitedFile(version.path, data)
 
 
-def _carried_over(then: Passage, file: CitedFile) -> Span:
+def _map_span_by_diff(then: Passage, file: CitedFile) -> Span:
     """The lines of `file` that a diff puts in the place of the passage."""
     old, new = (["".join(line.split()) for line in side.lines] for side in (then.file, file))
     start, end = then.span[0] - 1, then.span[1]

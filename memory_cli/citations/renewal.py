@@ -13,7 +13,7 @@ from memory_cli.store.snapshot import Snapshot
 class Renewal(NamedTuple):
     # In the old order. One that is lost is still here, as it was.
     citations: list[Citation | str]
-    # Those with nothing left to stand on, each with the reason.
+    # Those whose text is gone, each with the reason.
     lost: list[tuple[Citation | str, str]]
 
     @property
@@ -27,7 +27,7 @@ class Renewal(NamedTuple):
 
 
 def renew(snapshot: Snapshot, citations: Sequence[Citation | str], *, stale: bool) -> Renewal:
-    """Those written by hand, and with `stale` those whose text has changed too."""
+    """Anchor the citations written by hand and, with `stale`, those that changed or moved."""
     renewal = Renewal([], [])
     checker = checker_of(snapshot)
     for citation in citations:

@@ -1,4 +1,4 @@
-"""The memories that share the most telling words with a text.
+"""The memories that share the rarest content words with a text.
 
 Search would score every memory that has any of them, and weigh priority, triggers and links too.
 """

@@ -1,1 +1,1 @@
-"""The block of memory that an agent reads before it works."""
+"""The context block that an agent reads, its relevance gate, the profile and sessions."""

@@ -14,10 +14,12 @@ _CLOSING = "</memory-context>"
 RULES, PROFILE, HANDOVER, MEMORIES = "Rules", "Profile", "Last handover", "Memories"
 _POINTER_CHARS = 100
 # This frame, and the one that Claude Code puts around it.
-_FRAMES = ("memorycontext", "systemreminder")
+_FRAME_TAGS = ("memorycontext", "systemreminder")
 _BRACKETS = "[<＜﹤‹〈〈⟨]"
 # Controls, and characters that hide or reorder text. The joiners that scripts need may stay.
-_UNSEEN = "[\0-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
+_INVISIBLE = (
+    "[\0-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
+)
 
 
 class BlockItem(NamedTuple):
@@ -25,12 +27,12 @@ class BlockItem(NamedTuple):
     # Empty for a line of the profile.
     id: str
     text: str
-    # What a session remembers it by.
+    # Identifies it within a session, so that it is sent only once.
     key: str
     personal: bool = False
     # The entry's own text, of which a pointer shows the start.
     content: str = ""
-    # Stands in for an entry that the budget could never hold.
+    # A `show` command in place of an entry that is larger than the whole budget.
     is_pointer: bool = False
 
 
@@ -43,19 +45,19 @@ class Block(NamedTuple):
 def format_item(label: str, marks: Sequence[str], content: str) -> str:
     """A list item. Stored text never starts a line, so it cannot pass for a heading or an item."""
     head = " ".join(f"[{label}] {'(' + '; '.join(marks) + ')' if marks else ''}".split())
-    return "- " + "\n  ".join(_inert(f"{head} {content.strip()}").splitlines()) + "\n"
+    return "- " + "\n  ".join(_sanitize(f"{head} {content.strip()}").splitlines()) + "\n"
 
 
-def _inert(text: str) -> str:
+def _sanitize(text: str) -> str:
     """`text` with no hidden character, and no tag that could open or close a frame."""
 
-    def defused(bracket: re.Match[str]) -> str:
+    def escape_frame_tag(bracket: re.Match[str]) -> str:
         after = unicodedata.normalize("NFKC", bracket.string[bracket.end() : bracket.end() + 200])
-        return "&lt;" if re.sub("[^a-z]", "", after.lower()).startswith(_FRAMES) else bracket[0]
+        return "&lt;" if re.sub("[^a-z]", "", after.lower()).startswith(_FRAME_TAGS) else bracket[0]
 
     if text.isascii() and text.isprintable() and "<" not in text:
         return text
-    return re.sub(_BRACKETS, defused, re.sub(_UNSEEN, "", text))
+    return re.sub(_BRACKETS, escape_frame_tag, re.sub(_INVISIBLE, "", text))
 
 
 def fit_to_budget(
@@ -66,27 +68,27 @@ def fit_to_budget(
     The frame counts against the budget. `max_chars` bounds all of it, as a JSON string.
     """
     items = standing + ranked
-    whole = _rendered(items, 0)
+    whole = _render(items, 0)
     chars = max_chars or math.inf
-    if count_tokens(_rendered(ranked, 0)) <= budget and _width(whole) <= chars:
+    if count_tokens(_render(ranked, 0)) <= budget and _json_length(whole) <= chars:
         return Block(whole, items, 0)
-    chars -= _width(_rendered([item._replace(text="") for item in items], len(items)))
+    chars -= _json_length(_render([item._replace(text="") for item in items], len(items)))
     kept = []
     for item in standing:
-        if _width(item.text) <= chars:
+        if _json_length(item.text) <= chars:
             kept.append(item)
-            chars -= _width(item.text)
-    frame = _rendered([item._replace(text="") for item in ranked], len(items))
-    room = all_room = budget * 4 - _bytes(frame)
+            chars -= _json_length(item.text)
+    frame = _render([item._replace(text="") for item in ranked], len(items))
+    room = all_room = budget * 4 - _utf8_length(frame)
     for item in ranked:
-        shown = _pointer(item) if _bytes(item.text) > all_room else item
-        if _bytes(shown.text) <= room and _width(shown.text) <= chars:
+        shown = _as_pointer(item) if _utf8_length(item.text) > all_room else item
+        if _utf8_length(shown.text) <= room and _json_length(shown.text) <= chars:
             kept.append(shown)
-            room, chars = room - _bytes(shown.text), chars - _width(shown.text)
+            room, chars = room - _utf8_length(shown.text), chars - _json_length(shown.text)
         elif not shown.is_pointer:
             break
     omitted = len(items) - sum(not item.is_pointer for item in kept)
-    return Block(_rendered(kept, len(items) - len(kept)), kept, omitted)
+    return Block(_render(kept, len(items) - len(kept)), kept, omitted)
 
 
 def pointer_key(key: str, budget: int) -> str:
@@ -94,7 +96,7 @@ def pointer_key(key: str, budget: int) -> str:
     return f"{key}>{budget}"
 
 
-def _pointer(item: BlockItem) -> BlockItem:
+def _as_pointer(item: BlockItem) -> BlockItem:
     import shlex
 
     flags, marks = (["--user"], ["personal"]) if item.personal else ([], [])
@@ -106,7 +108,7 @@ def _pointer(item: BlockItem) -> BlockItem:
     return item._replace(text=text, is_pointer=True)
 
 
-def _rendered(items: list[BlockItem], omitted: int) -> str:
+def _render(items: list[BlockItem], omitted: int) -> str:
     if not items:
         return ""
     parts = [_OPENING]
@@ -120,10 +122,10 @@ def _footer(omitted: int) -> str:
     return f"{omitted} more left out to fit the budget.\n" if omitted else ""
 
 
-def _bytes(text: str) -> int:
+def _utf8_length(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _width(text: str) -> int:
+def _json_length(text: str) -> int:
     """The length in JSON as JavaScript counts it, where an emoji is two characters."""
     return len(json.dumps(text, ensure_ascii=False).encode("utf-16-le", "replace")) // 2 - 2

@@ -1,4 +1,4 @@
-"""Build the block that an agent should read: rules, the profile, and what bears on the prompt."""
+"""Build the block that an agent should read: rules, the profile, and the relevant memories."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -52,7 +52,7 @@ def context(
 def build(
     workspace: Workspace,
     request: Request,
-    told: SentItems,
+    sent: SentItems,
     session: str | None,
     *,
     record: bool = True,
@@ -66,10 +66,10 @@ def build(
             warnings += offers[-1].warnings
         except Refused as refusal:
             warnings.append(Notice(refusal.code, str(personal.root), refusal.message))
-    standing = [item for offer in offers for item in offer.standing if item.key not in told.keys]
+    standing = [item for offer in offers for item in offer.standing if item.key not in sent.keys]
     # Scores of two stores do not compare, so the stores take turns.
     offered = list(filter(None, chain(*zip_longest(*(offer.ranked for offer in offers)))))
-    ranked = [i for i in offered if told.keys.isdisjoint((i.key, pointer_key(i.key, budget)))]
+    ranked = [i for i in offered if sent.keys.isdisjoint((i.key, pointer_key(i.key, budget)))]
     block = fit_to_budget(standing, ranked, budget, request.max_chars)
     entries = [item for item in block.items if item.id and not item.is_pointer]
     result = ContextResult(
@@ -81,15 +81,17 @@ def build(
         warnings=warnings,
     )
     if all(item.heading == RULES for item in entries):
-        unfound = offers[0].decision.reason if offers[0].decision else "no_match"
-        result.reason = "over_budget" if ranked else "already_given" if offered else unfound
+        empty_reason = offers[0].decision.reason if offers[0].decision else "no_match"
+        result.reason = "over_budget" if ranked else "already_given" if offered else empty_reason
     if record:
-        told.add(pointer_key(i.key, budget) if i.is_pointer else i.key for i in block.items)
-        _log(offers, request, result, session or sessions.current(workspace))
+        sent.add(pointer_key(i.key, budget) if i.is_pointer else i.key for i in block.items)
+        _log_usage(offers, request, result, session or sessions.current(workspace))
     return result
 
 
-def _log(offers: list[Offer], request: Request, result: ContextResult, session: str | None) -> None:
+def _log_usage(
+    offers: list[Offer], request: Request, result: ContextResult, session: str | None
+) -> None:
     project, query = offers[0].workspace, request.prompt
     # A replay of the prompt alone would not give the same entries.
     narrowed = bool(request.path or request.tags) or None

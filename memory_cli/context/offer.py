@@ -1,4 +1,4 @@
-"""What one store has to say to a request for context, before any budget is applied."""
+"""The items that one store offers for a context block, before any budget is applied."""
 
 import re
 from collections.abc import Sequence
@@ -53,59 +53,59 @@ class Offer:
         self._filters = Filters(tags=request.tags)
         self._any_superseded = bool(corpus.index.having("relation:supersedes"))
         self.warnings = corpus.warnings()
-        rules = [rule for rule in corpus.rules() if self._holds_here(rule)]
+        rules = [rule for rule in corpus.rules() if self._applies_here(rule)]
         if request.path_only:
             rules = [rule for rule in rules if is_about(rule, request.path or ".")]
         self.standing = [self._item(RULES, rule) for rule in rules]
-        self.standing += [] if request.path_only else self._profile()
-        self.ranked = self._ranked()
+        self.standing += [] if request.path_only else self._profile_items()
+        self.ranked = self._rank_items()
 
     @property
     def size(self) -> int:
         return self._corpus.index.column("section").count(0)
 
-    def _ranked(self) -> list[BlockItem]:
+    def _rank_items(self) -> list[BlockItem]:
         prompt, path = self._request.prompt, self._request.path
         most = max(_FEWEST_CANDIDATES, self.budget // _SHORT_ENTRY_TOKENS)
         if prompt is None and path is None:
             from memory_cli.context.overview import overview
 
-            handover, entries = overview(self._snapshot, self._wanted)
+            handover, entries = overview(self._snapshot, self._is_eligible)
             first = [self._item(HANDOVER, handover)] if handover else []
             return first + [self._item(MEMORIES, entry) for entry in entries]
         found = []
         if prompt is not None:
-            self.decision = decide(self._snapshot, prompt, self._wanted, most)
+            self.decision = decide(self._snapshot, prompt, self._is_eligible, most)
             self.warnings += semantic.warnings(self._snapshot)
             found = [(each.entry, each.section) for each in self.decision.passed]
         if path and not self.personal:
-            found += self._known_about(path)
+            found += self._entries_about(path)
         sections: dict[Entry, int] = {}
         for entry, section in found:
             sections.setdefault(entry, section)
         return [self._item(MEMORIES, *each) for each in sections.items()]
 
-    def _known_about(self, path: str) -> list[tuple[Entry, int]]:
+    def _entries_about(self, path: str) -> list[tuple[Entry, int]]:
         """What cites the path, then what applies to it, then the facts that name it."""
         corpus, snapshot = self._corpus, self._snapshot
         placed = about_path(snapshot, Filters(path=path).following_renames(snapshot))
         words = corpus.analyzer.words(path)
-        is_telling = len(words) == 1 and words[0].parts
-        numbers = corpus.index.postings(words[0].terms[0])[0] if is_telling else []
+        is_one_compound_word = len(words) == 1 and words[0].parts
+        numbers = corpus.index.postings(words[0].terms[0])[0] if is_one_compound_word else []
         named = [(corpus.entry_at(n), n - corpus.first_document(n)) for n in numbers]
         named = [each for each in named if each[0].kind != "episodic"]
         named.sort(key=lambda each: (-each[0].priority, each[0].id, each[1]))
-        return [each for each in (*((e, 0) for e in placed), *named) if self._wanted(each[0])]
+        return [each for each in (*((e, 0) for e in placed), *named) if self._is_eligible(each[0])]
 
-    def _wanted(self, entry: Entry) -> bool:
+    def _is_eligible(self, entry: Entry) -> bool:
         return (
             not entry.pinned
             and entry.is_live(self._snapshot.now)
             and self._filters.accepts(entry)
-            and self._holds_here(entry)
+            and self._applies_here(entry)
         )
 
-    def _holds_here(self, entry: Entry) -> bool:
+    def _applies_here(self, entry: Entry) -> bool:
         if not entry.applies_to or self.personal:
             return True
         top, path = self.workspace.boundary, self._request.path
@@ -121,7 +121,7 @@ class Offer:
         newer = self._corpus.superseding(entry.id) if self._any_superseded else []
         return [other.id for other in newer if other.is_live(self._snapshot.now)]
 
-    def _profile(self) -> list[BlockItem]:
+    def _profile_items(self) -> list[BlockItem]:
         items = []
         for of, path in layout.PROFILES.items():
             try:
@@ -152,12 +152,12 @@ class Offer:
         }
         shown = [label + mark for label, mark in marks.items() if mark]
         text = format_item(entry.id, self._own_marks + shown, content)
-        # What has gone stale since it was given is news.
+        # The key changes when the entry goes stale, so that it is sent again.
         key = digest(str(self.personal), entry.id, content, stale or "")
         return BlockItem(heading, entry.id, text, key, self.personal, content)
 
     def _passage(self, page: Entry, section: int) -> tuple[str, str]:
-        """The whole section if it leaves room for more. Else the part that fits best, and which."""
+        """The whole section if it fits half the budget, else the matching part and its number."""
         whole = "\n".join(page.sections[number]["text"] for number in page.parts_of(section))
         if count_tokens(whole) <= self.budget // 2:
             return whole, ""

@@ -1,4 +1,4 @@
-"""What to say when nothing has been asked: the most important, most used and newest entries."""
+"""The context when there is no prompt: the most important, most used and newest entries."""
 
 import math
 import os
@@ -16,7 +16,7 @@ from memory_cli.store.snapshot import Snapshot
 
 # Of every four entries, two are there for their priority, one for its use and one for its age.
 _PRIORITY_TURNS = 2
-_CRITICAL = 90
+_CRITICAL_PRIORITY = 90
 
 
 def overview(
@@ -25,16 +25,21 @@ def overview(
     """The last handover, and the other entries that are `wanted`, most valuable first."""
     handover = last_handover(snapshot)
     first = handover.entry if handover and wanted(handover.entry) else None
-    entries = [e for e in Corpus.of(snapshot).entries() if wanted(e) and not _is_record(e)]
+    entries = [e for e in Corpus.of(snapshot).entries() if wanted(e) and not _is_history_episode(e)]
     activity = activity_of(snapshot)
     used = {e.id: activity[e.id].activation for e in entries if e.id in activity}
     # Episodes are many, and are for search to find. They fill only what room is left.
-    facts = [entry for entry in entries if entry.kind != "episodic" or entry.priority >= _CRITICAL]
-    newest = sorted(facts, key=lambda entry: _created(snapshot, entry), reverse=True)
+    facts = [
+        entry
+        for entry in entries
+        if entry.kind != "episodic" or entry.priority >= _CRITICAL_PRIORITY
+    ]
+    newest = sorted(facts, key=lambda entry: _creation_order(snapshot, entry), reverse=True)
     most_used = sorted((e for e in entries if used.get(e.id)), key=lambda e: -used[e.id])
     important = sorted(newest, key=lambda entry: (-entry.priority, -used.get(entry.id, 0)))
     places = {
-        e: -1.0 if e.priority >= _CRITICAL else n / _PRIORITY_TURNS for n, e in enumerate(important)
+        e: -1.0 if e.priority >= _CRITICAL_PRIORITY else n / _PRIORITY_TURNS
+        for n, e in enumerate(important)
     }
     for place, entry in chain(enumerate(most_used, 1), enumerate(newest, 1)):
         places[entry] = min(places.get(entry, math.inf), place - 0.25)
@@ -43,12 +48,12 @@ def overview(
     return first, sorted(places, key=places.__getitem__) + episodes
 
 
-def _is_record(entry: Entry) -> bool:
+def _is_history_episode(entry: Entry) -> bool:
     """A turn of a conversation or an earlier handover, which would mislead if it came unasked."""
     return entry.kind == "episodic" and is_history(entry)
 
 
-def _created(snapshot: Snapshot, entry: Entry) -> tuple[bool, float]:
+def _creation_order(snapshot: Snapshot, entry: Entry) -> tuple[bool, float]:
     """What is not committed yet is newer than all that is."""
     if commit := first_commit(snapshot, entry):
         return False, commit.date.timestamp()

@@ -1,1 +1,1 @@
-"""Measuring a store: metrics, ablation, comparisons and the report."""
+"""Measure retrieval: metrics, ablation, comparisons, log replay and blinded A/B packets."""

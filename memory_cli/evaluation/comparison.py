@@ -62,7 +62,7 @@ class Comparison:
     warnings: list[Notice] = field(default_factory=list)
 
 
-class _Answers(NamedTuple):
+class _SideRankings(NamedTuple):
     name: str
     ranked: Sequence[Ranking]
     warnings: list[Notice]
@@ -74,16 +74,16 @@ def compare(
     """By nDCG, which sees a relevant entry move within the depth as well as in or out of it."""
     queries, names = [each.query for each in labelled], detect_renames(a, b)
 
-    def answers(side: Side, own_names: Mapping[str, str]) -> _Answers:
-        wanted = _in_names(labelled, own_names)
+    def answers(side: Side, own_names: Mapping[str, str]) -> _SideRankings:
+        wanted = _translate_labels(labelled, own_names)
         return side.read(
-            lambda snapshot: _Answers(
+            lambda snapshot: _SideRankings(
                 side.name, rankings(snapshot, queries, depth), warnings_for(snapshot, wanted)
             )
         )
 
     first = answers(a, {new: old for old, new in names.items()})
-    return _compared(first, answers(b, names), labelled, names, "ndcg", depth, shown)
+    return _compare_rankings(first, answers(b, names), labelled, names, "ndcg", depth, shown)
 
 
 def compare_logged(
@@ -97,28 +97,30 @@ def compare_logged(
     rules = {id_ for side in (a, b) if side for id_ in side.read(query_log.rule_ids)}
     asked = [query_log.without_rules(each, rules) for each in logged.asked]
 
-    def answers(side: Side) -> _Answers:
+    def answers(side: Side) -> _SideRankings:
         return side.read(
-            lambda snapshot: _Answers(
+            lambda snapshot: _SideRankings(
                 side.name, query_log.replay(snapshot, asked, depth), warnings_for(snapshot)
             )
         )
 
-    first = answers(a) if a else _Answers(_THE_LOG, [each.picked for each in asked], [])
+    first = answers(a) if a else _SideRankings(_THE_LOG, [each.picked for each in asked], [])
     labelled = [LabelledQuery(each.query, each.relevant) for each in asked]
     names = detect_renames(a, b) if a else {}
-    result = _compared(first, answers(b), labelled, names, "recall", depth, shown)
+    result = _compare_rankings(first, answers(b), labelled, names, "recall", depth, shown)
     result.warnings += logged.warnings
     return result
 
 
-def _in_names(labelled: Sequence[LabelledQuery], names: Mapping[str, str]) -> list[LabelledQuery]:
+def _translate_labels(
+    labelled: Sequence[LabelledQuery], names: Mapping[str, str]
+) -> list[LabelledQuery]:
     return [LabelledQuery(query, translate_ids(relevant, names)) for query, relevant in labelled]
 
 
-def _compared(
-    a: _Answers,
-    b: _Answers,
+def _compare_rankings(
+    a: _SideRankings,
+    b: _SideRankings,
     labelled: Sequence[LabelledQuery],
     names: Mapping[str, str],
     metric: str,
@@ -127,12 +129,15 @@ def _compared(
 ) -> Comparison:
     """`names` gives B's id for each entry that A has under another."""
     a = a._replace(ranked=[translate_ids(ids, names) for ids in a.ranked])
-    labelled = _in_names(labelled, names)
-    rows = [_row(*row, metric, depth) for row in zip(labelled, a.ranked, b.ranked, strict=True)]
+    labelled = _translate_labels(labelled, names)
+    rows = [
+        _compare_query(*row, metric, depth)
+        for row in zip(labelled, a.ranked, b.ranked, strict=True)
+    ]
     moved = [
         row
         for row, each in zip(rows, labelled, strict=True)
-        # A logged query that found nothing has no score, yet finding something now is news.
+        # A logged query that found nothing has no score, but is listed if it finds something now.
         if row.outcome != "tie" or (not each.relevant and (row.gained or row.lost))
     ]
     moved.sort(key=lambda row: (-abs(row.score_b - row.score_a), row.outcome))
@@ -141,8 +146,8 @@ def _compared(
         queries=len(rows),
         k=depth,
         metric=metric,
-        a=_standing(a, labelled, depth),
-        b=_standing(b, labelled, depth),
+        a=_side_scores(a, labelled, depth),
+        b=_side_scores(b, labelled, depth),
         **vars(paired_sign_test((row.score_a for row in rows), (row.score_b for row in rows))),
         moved=kept,
         omitted=omitted,
@@ -151,7 +156,9 @@ def _compared(
     )
 
 
-def _row(asked: LabelledQuery, a: Ranking, b: Ranking, metric: str, depth: int) -> MovedQuery:
+def _compare_query(
+    asked: LabelledQuery, a: Ranking, b: Ranking, metric: str, depth: int
+) -> MovedQuery:
     relevant = asked.relevant
 
     def score(ids: Ranking) -> float:
@@ -170,7 +177,9 @@ def _row(asked: LabelledQuery, a: Ranking, b: Ranking, metric: str, depth: int) 
     return MovedQuery(asked.query, outcome, before, after, rank_a, rank_b, only(b, a), only(a, b))
 
 
-def _standing(answers: _Answers, labelled: Sequence[LabelledQuery], depth: int) -> SideScores:
+def _side_scores(
+    answers: _SideRankings, labelled: Sequence[LabelledQuery], depth: int
+) -> SideScores:
     pairs = [
         (ids, q.relevant) for ids, q in zip(answers.ranked, labelled, strict=True) if q.relevant
     ]

@@ -85,7 +85,7 @@ def evaluate(
     ranked = rankings(snapshot, [each.query for each in labelled], max(depths))
     entries = {id_: corpus.get(id_) for each in labelled for id_ in each.relevant}
 
-    def grouped(group_of: Callable[[Entry], str]) -> dict[str, Measures]:
+    def measure_by(group_of: Callable[[Entry], str]) -> dict[str, Measures]:
         """A query counts in each group that it has a relevant entry in, for those entries."""
         groups: defaultdict[str, list[tuple[LabelledQuery, Ranking]]] = defaultdict(list)
         for (query, relevant), ids in zip(labelled, ranked, strict=True):
@@ -101,8 +101,8 @@ def evaluate(
     worst, omitted = cut(_misses(labelled, ranked, max(depths)), _WORST_SHOWN)
     return Evaluation(
         **vars(measure(labelled, ranked, depths)),
-        by_kind=grouped(lambda entry: entry.type if entry.is_page else entry.kind),
-        by_tier=grouped(lambda entry: entry.tier),
+        by_kind=measure_by(lambda entry: entry.type if entry.is_page else entry.kind),
+        by_tier=measure_by(lambda entry: entry.tier),
         worst=worst,
         omitted=omitted,
         warnings=warnings_for(snapshot, labelled),
@@ -110,7 +110,7 @@ def evaluate(
 
 
 def warnings_for(snapshot: Snapshot, labelled: Sequence[LabelledQuery] = ()) -> list[Notice]:
-    """What could make a measure lower than the ranking deserves."""
+    """Faults that lower the measures whatever the ranking, such as unknown relevant ids."""
     corpus = Corpus.of(snapshot)
     notices = [*corpus.warnings(), *Ranker.of(snapshot).warnings()]
     wanted = {id_: corpus.get(id_) for each in labelled for id_ in each.relevant}

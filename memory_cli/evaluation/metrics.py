@@ -20,12 +20,12 @@ def reciprocal_rank(ranked: Sequence[str], relevant: Collection[str]) -> float:
 def ndcg(ranked: Sequence[str], relevant: Collection[str], k: int) -> float:
     """Gain discounted by rank, as a share of what the best order would give."""
     best = range(1, min(k, len(set(relevant))) + 1)
-    return _gain(_ranks(ranked[:k], relevant)) / _gain(best)
+    return _dcg(_ranks(ranked[:k], relevant)) / _dcg(best)
 
 
 def _ranks(ranked: Sequence[str], relevant: Collection[str]) -> list[int]:
     return sorted(ranked.index(found) + 1 for found in set(relevant).intersection(ranked))
 
 
-def _gain(ranks: Sequence[int]) -> float:
+def _dcg(ranks: Sequence[int]) -> float:
     return sum(1 / log2(rank + 1) for rank in ranks)

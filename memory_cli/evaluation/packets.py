@@ -43,7 +43,7 @@ class PacketsResult:
     warnings: list[Notice] = field(default_factory=list)
 
 
-class _Returned(NamedTuple):
+class _SideResults(NamedTuple):
     texts: list[list[str]]
     # What decides the ranking, apart from the entries.
     setup: Json
@@ -55,15 +55,15 @@ def write_packets(
 ) -> PacketsResult:
     _check_destination(out, (snapshot, staging))
     sides = dict(zip(ROLES, (snapshot, staging), strict=True))
-    returned = {role: _returned(side, queries, depth) for role, side in sides.items()}
-    turns = _dealt(queries, seed)
+    returned = {role: _search_side(side, queries, depth) for role, side in sides.items()}
+    turns = _assign_sides(queries, seed)
     packets = [
         turn | {letter: returned[turn[letter]].texts[turn["turn"] - 1] for letter in "AB"}
         for turn in turns
     ]
     setups = {role: returned[role].setup for role in ROLES}
     made = {"version": __version__, "k": depth, "seed": seed}
-    conditions = sha256(_encoded([made, setups, queries])).hexdigest()[:_DIGEST_CHARS]
+    conditions = sha256(_encode_json([made, setups, queries])).hexdigest()[:_DIGEST_CHARS]
     key = {"conditions": conditions, **made}
     for role, side in sides.items():
         key[role] = {"name": side.name, "commit": side.commit, **setups[role]}
@@ -95,20 +95,20 @@ def _check_destination(out: Path, sides: Sequence[Side]) -> None:
             raise Refused("write_failed", message, path=str(out))
 
 
-def _returned(side: Side, queries: Sequence[str], depth: int) -> _Returned:
-    def ask(snapshot: Snapshot) -> _Returned:
+def _search_side(side: Side, queries: Sequence[str], depth: int) -> _SideResults:
+    def ask(snapshot: Snapshot) -> _SideResults:
         semantic.require(snapshot)
         texts: list[list[str]] = []
         for query in queries:
             matches = search(snapshot, query, limit=depth, rules=False).matches
-            texts.append([_blinded(snapshot, match) for match in matches])
+            texts.append([_blind_text(snapshot, match) for match in matches])
             snapshot.workspace.progress("Searching", len(texts), len(queries))
-        return _Returned(texts, _setup(snapshot), warnings_for(snapshot))
+        return _SideResults(texts, _ranking_setup(snapshot), warnings_for(snapshot))
 
     return side.read(ask)
 
 
-def _blinded(snapshot: Snapshot, match: Match) -> str:
+def _blind_text(snapshot: Snapshot, match: Match) -> str:
     """Only what is remembered. An id, a path, a score or a line end could tell the side."""
     title = "" if _is_titled_by_its_file(Corpus.of(snapshot).require(match.id)) else match.title
     headings = " > ".join(dict.fromkeys(filter(None, (title, match.heading))))
@@ -122,7 +122,7 @@ def _is_titled_by_its_file(entry: Entry) -> bool:
     return entry.title == entry.id.rpartition("/")[2] and entry.title not in lines
 
 
-def _setup(snapshot: Snapshot) -> Json:
+def _ranking_setup(snapshot: Snapshot) -> Json:
     config, model = snapshot.config, None
     if embedder := semantic.embedder(snapshot):
         name = config["search.model"] or DEFAULT_MODEL
@@ -137,22 +137,22 @@ def _setup(snapshot: Snapshot) -> Json:
     return {"settings": settings, "model": model}
 
 
-def _dealt(queries: Sequence[str], seed: int) -> list[Json]:
+def _assign_sides(queries: Sequence[str], seed: int) -> list[Json]:
     """Each side is A in half of the turns, so a judge who favours a letter favours no side."""
     order = seeded_order([f"{n} {query}" for n, query in enumerate(queries)], f"sides {seed}")
-    first = {place: (dealt + seed) % 2 for dealt, place in enumerate(order)}
+    first = {place: (position + seed) % 2 for position, place in enumerate(order)}
     return [
         {"turn": n + 1, "query": query, "A": ROLES[first[n]], "B": ROLES[1 - first[n]]}
         for n, query in enumerate(queries)
     ]
 
 
-def _encoded(value: Any) -> bytes:
+def _encode_json(value: Any) -> bytes:
     return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode(errors="replace")
 
 
 def _save(out: Path, packets: list[Json], key: Json) -> list[Notice]:
-    files = {out / PACKETS: _encoded(packets), out / KEY: _encoded(key)}
+    files = {out / PACKETS: _encode_json(packets), out / KEY: _encode_json(key)}
     try:
         replaced = [p for p, data in files.items() if p.exists() and p.read_bytes() != data]
         for path in files:

@@ -41,15 +41,17 @@ def by_query(cases: Iterable[Case]) -> list[LabelledQuery]:
 
 def parse_queries(data: bytes, name: str) -> list[LabelledQuery]:
     """JSON Lines of `{query, relevant}`, or one JSON list of them."""
-    rows = _rows(data, name)
+    rows = _parse_rows(data, name)
     if not rows:
         raise Refused("no_queries", f"{name} holds no query. {_SHAPE}")
-    return [_labelled(row, f"{name}, query {place}") for place, row in enumerate(rows, 1)]
+    return [
+        _parse_labelled_query(row, f"{name}, query {place}") for place, row in enumerate(rows, 1)
+    ]
 
 
 def parse_turns(data: bytes, name: str) -> list[str]:
     """A query a line, or JSON of queries or of objects with a `query`, such as earlier packets."""
-    rows = _rows(data, name, may_be_plain=not name.endswith((".json", ".jsonl")))
+    rows = _parse_rows(data, name, may_be_plain=not name.endswith((".json", ".jsonl")))
     queries = []
     for place, row in enumerate(rows, 1):
         query = row.get("query") if isinstance(row, dict) else row
@@ -64,7 +66,7 @@ def parse_turns(data: bytes, name: str) -> list[str]:
     return queries
 
 
-def _rows(data: bytes, name: str, *, may_be_plain: bool = False) -> list[Any]:
+def _parse_rows(data: bytes, name: str, *, may_be_plain: bool = False) -> list[Any]:
     """The items of a JSON list or of JSON Lines, or else the lines of plain text."""
     try:
         text = decoding.decode(data)
@@ -76,7 +78,7 @@ def _rows(data: bytes, name: str, *, may_be_plain: bool = False) -> list[Any]:
     return rows[0] if len(rows) == 1 and isinstance(rows[0], list) else rows
 
 
-def _labelled(row: Any, place: str) -> LabelledQuery:
+def _parse_labelled_query(row: Any, place: str) -> LabelledQuery:
     def fault(cause: str) -> Refused:
         return Refused("invalid_queries", f"{place}: {cause} {_SHAPE}")
 

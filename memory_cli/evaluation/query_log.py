@@ -32,7 +32,7 @@ class LoggedQuery(NamedTuple):
     # A prompt went through the context gate. Anything else was a search.
     is_prompt: bool
     picked: tuple[str, ...]
-    # What was picked, put right by any feedback on this query.
+    # What was picked, corrected by any feedback on this query.
     relevant: tuple[str, ...] = ()
 
 
@@ -43,14 +43,14 @@ class QueryLog(NamedTuple):
 
 def log_events(workspace: Workspace, excluded: Collection[str], *kinds: str) -> Iterator[Json]:
     """The events of these kinds, oldest first, outside the sessions that are `excluded`."""
-    searched = _searched_in(workspace, excluded) if excluded else set()
+    searched = _queries_of_sessions(workspace, excluded) if excluded else set()
     for event in usage.events(workspace, *kinds):
         session = event.get("session")
         if not (str(session) in excluded if session else str(event.get("query")) in searched):
             yield event
 
 
-def _searched_in(workspace: Workspace, sessions: Collection[str]) -> set[str]:
+def _queries_of_sessions(workspace: Workspace, sessions: Collection[str]) -> set[str]:
     """A search may be logged with no session. The call that made it has one."""
     queries: set[str] = set()
     for call in usage.events(workspace, "call"):
@@ -80,7 +80,7 @@ def from_log(
             continue
         if kind in ("useful", "not_useful"):
             useful[query] |= dict.fromkeys(ids, kind == "useful")
-        elif not _can_be_asked_again(event):
+        elif not _is_replayable(event):
             partial.add(query)
         # What an open gate picked is in the `injected` event after it, unless it was a repeat.
         elif kind != "gate" or not event.get("open"):
@@ -88,7 +88,7 @@ def from_log(
             latest[query] = LoggedQuery(
                 query, datetime.fromisoformat(event["at"]), kind != "retrieved", ids
             )
-    left_out = _left_out(len(partial - latest.keys()))
+    left_out = _not_replayed_warnings(len(partial - latest.keys()))
     if not latest:
         where = " outside those sessions" if excluded else ""
         raise Refused(
@@ -104,7 +104,7 @@ def from_log(
 
 
 def to_labelled_queries(logged: list[LoggedQuery], rules: Collection[str]) -> list[LabelledQuery]:
-    """Those that have something to find."""
+    """The logged queries that have at least one relevant entry."""
     found = [without_rules(each, rules) for each in logged]
     if not any(each.relevant for each in found):
         raise Refused("no_queries", "Nothing was picked for any of the logged prompts.")
@@ -116,7 +116,7 @@ def rule_ids(snapshot: Snapshot) -> set[str]:
 
 
 def without_rules(logged: LoggedQuery, rules: Collection[str]) -> LoggedQuery:
-    """A rule comes with every prompt, whatever is asked, so it is no pick."""
+    """Rules come with every prompt, so they do not count as retrieved."""
     if not logged.is_prompt:
         return logged
     return logged._replace(
@@ -133,13 +133,13 @@ def replay(snapshot: Snapshot, asked: Sequence[LoggedQuery], depth: int) -> list
         queries = list(of_one_day)
         dated = on_date(snapshot, queries[0].at)
         for each in queries:
-            picks.append(_picks(dated, each, depth))
+            picks.append(_replay_query(dated, each, depth))
             snapshot.workspace.progress("Replaying", len(picks), len(asked))
     return picks
 
 
-def _picks(snapshot: Snapshot, logged: LoggedQuery, depth: int) -> list[str]:
-    """By the same way as then: the gate for a prompt, else search."""
+def _replay_query(snapshot: Snapshot, logged: LoggedQuery, depth: int) -> list[str]:
+    """A prompt goes through the gate, and anything else through search."""
     if not logged.is_prompt:
         hits = Ranker.of(snapshot).rank(logged.query, max(depth, len(logged.picked)))
         return [hit.id for hit in hits]
@@ -152,13 +152,13 @@ def _picks(snapshot: Snapshot, logged: LoggedQuery, depth: int) -> list[str]:
     return [each.entry.id for each in decision.passed]
 
 
-def _can_be_asked_again(event: Json) -> bool:
+def _is_replayable(event: Json) -> bool:
     """The log does not have a search's filters, the end of a long prompt, or a secret."""
     query = event["query"]
     return not (event.get("narrowed") or len(query) >= usage.STRING_CHARS or MASK in query)
 
 
-def _left_out(count: int) -> list[Notice]:
+def _not_replayed_warnings(count: int) -> list[Notice]:
     queries = plural(count, "query", "queries")
     message = f"Left out {queries} that had a filter or a secret, or that the log has cut short."
     return [Notice("not_replayed", "", message)] if count else []

@@ -1,16 +1,16 @@
-"""Chance that gives the same answer on every machine and every version of Python."""
+"""Seeded shuffling and sampling that give the same result on every machine and every version of Python."""
 
 from collections.abc import Sequence
 from hashlib import sha256
 
 
 def seeded_order(texts: Sequence[str], seed: str) -> list[int]:
-    """The places of `texts`, in an order that only they and the seed decide."""
+    """The indexes of `texts`, in an order that only they and the seed decide."""
 
-    def lot(place: int) -> bytes:
+    def sort_key(place: int) -> bytes:
         return sha256(f"{seed}\0{texts[place]}".encode(errors="replace")).digest()
 
-    return sorted(range(len(texts)), key=lot)
+    return sorted(range(len(texts)), key=sort_key)
 
 
 def sample(texts: Sequence[str], count: int | None, seed: int) -> list[str]:

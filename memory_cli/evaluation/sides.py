@@ -28,18 +28,18 @@ class Side:
     now: datetime | None = None
 
     def read(self, work: Callable[[Snapshot], T]) -> T:
-        if self._committed:
-            return work(self._committed)
-        return reading.read(self.workspace, lambda files: work(self._tried(files)))
+        if self._commit_snapshot:
+            return work(self._commit_snapshot)
+        return reading.read(self.workspace, lambda files: work(self._configure(files)))
 
     @cached_property
-    def _committed(self) -> Snapshot | None:
+    def _commit_snapshot(self) -> Snapshot | None:
         """Kept, so that a commit is indexed once."""
-        return self._tried(Revision.at(self.workspace, self.commit)) if self.commit else None
+        return self._configure(Revision.at(self.workspace, self.commit)) if self.commit else None
 
-    def _tried(self, files: Snapshot) -> Snapshot:
-        tried = files.with_settings(self.settings)
-        return on_date(tried, self.now) if self.now else tried
+    def _configure(self, files: Snapshot) -> Snapshot:
+        configured = files.with_settings(self.settings)
+        return on_date(configured, self.now) if self.now else configured
 
 
 def on_date(snapshot: Snapshot, now: datetime) -> Snapshot:

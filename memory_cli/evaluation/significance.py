@@ -1,4 +1,4 @@
-"""Whether one side's wins over another could be chance."""
+"""The sign test: whether one side's wins over another could be chance."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -13,7 +13,7 @@ from memory_cli.evaluation.significance import sign_test
 from memory_cli.results import Json, Notice, Refused, plural
 
 _SHAPE = 'A verdict is {"turn": 1, "winner": "A", "B" or "tie"}, with scoreA and scoreB if wanted.'
-_NAMED = 5
+_MAX_LISTED = 5
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Vote(NamedTuple):
 
 def read_key(document: Any, name: str) -> BlindingKey:
     turns = document.get("turns") if isinstance(document, dict) else None
-    if isinstance(turns, list) and all(map(_is_dealt, turns)):
+    if isinstance(turns, list) and all(map(_is_key_turn, turns)):
         by_number = {str(turn["turn"]): turn for turn in turns}
         if turns and len(by_number) == len(turns):
             return BlindingKey(by_number, document)
@@ -77,17 +77,19 @@ def read_votes(document: Any, name: str, key: BlindingKey) -> list[Vote]:
     if not rows:
         raise Refused("no_verdicts", f"{name} holds no verdict, so nothing has passed. {_SHAPE}")
     for place, row in enumerate(rows, 1):
-        if cause := _fault(row):
+        if cause := _verdict_error(row):
             raise Refused("invalid_verdicts", f"{name}, verdict {place}: {cause} {_SHAPE}")
-    if unknown := list(dict.fromkeys(row["turn"] for row in rows if not _fits(row, key))):
-        named = ", ".join(map(str, unknown[:_NAMED])) + (", …" if len(unknown) > _NAMED else "")
+    if unknown := list(dict.fromkeys(row["turn"] for row in rows if not _matches_key(row, key))):
+        named = ", ".join(map(str, unknown[:_MAX_LISTED])) + (
+            ", …" if len(unknown) > _MAX_LISTED else ""
+        )
         raise Refused(
             "unknown_turn",
             f"{name} judges {plural(len(unknown), 'turn')} that the key does not have: {named}. "
             "Give the key that was written with the packets that the judge read.",
             turns=unknown,
         )
-    return [_unblinded(row, key) for row in rows]
+    return [_unblind(row, key) for row in rows]
 
 
 def tally(votes: Sequence[Vote], key: BlindingKey, alpha: float) -> Tally:
@@ -120,11 +122,11 @@ def tally(votes: Sequence[Vote], key: BlindingKey, alpha: float) -> Tally:
         unjudged=len(key.turns) - len(winners),
         conditions=conditions if isinstance(conditions, str) else None,
         warnings=setup_mismatch_warnings(key.recorded)
-        + _doubts(len(winners), len(key.turns), alpha),
+        + _sample_size_warnings(len(winners), len(key.turns), alpha),
     )
 
 
-def _is_dealt(turn: Any) -> bool:
+def _is_key_turn(turn: Any) -> bool:
     return (
         isinstance(turn, dict)
         and type(turn.get("turn")) in (int, str)
@@ -132,7 +134,7 @@ def _is_dealt(turn: Any) -> bool:
     )
 
 
-def _fault(row: Any) -> str | None:
+def _verdict_error(row: Any) -> str | None:
     if not isinstance(row, dict):
         return "This is not an object."
     if type(row.get("turn")) not in (int, float, str):
@@ -140,12 +142,12 @@ def _fault(row: Any) -> str | None:
     if str(row.get("winner")).strip().upper() not in ("A", "B", "TIE"):
         return "'winner' is not A, B or tie."
     for name in ("scoreA", "scoreB"):
-        if row.get(name) is not None and _number(row[name]) is None:
+        if row.get(name) is not None and _parse_number(row[name]) is None:
             return f"'{name}' is not a number."
     return None
 
 
-def _number(value: Any) -> float | None:
+def _parse_number(value: Any) -> float | None:
     try:
         number = float(str(value))
     except ValueError:
@@ -153,21 +155,21 @@ def _number(value: Any) -> float | None:
     return number if math.isfinite(number) else None
 
 
-def _turn(row: Json) -> str:
+def _turn_id(row: Json) -> str:
     """1, 1.0 and "1" are the same turn."""
     return str(row["turn"]).strip().removesuffix(".0")
 
 
-def _fits(row: Json, key: BlindingKey) -> bool:
+def _matches_key(row: Json, key: BlindingKey) -> bool:
     """A verdict that repeats its query shows whether it is of this run."""
-    turn = key.turns.get(_turn(row))
+    turn = key.turns.get(_turn_id(row))
     return turn is not None and row.get("query") in (None, turn.get("query"))
 
 
-def _unblinded(row: Json, key: BlindingKey) -> Vote:
-    turn = _turn(row)
+def _unblind(row: Json, key: BlindingKey) -> Vote:
+    turn = _turn_id(row)
     roles = {letter: key.turns[turn][letter] for letter in "AB"}
-    scores = {role: _number(row.get(f"score{letter}")) for letter, role in roles.items()}
+    scores = {role: _parse_number(row.get(f"score{letter}")) for letter, role in roles.items()}
     given = {role: score for role, score in scores.items() if score is not None}
     return Vote(turn, roles.get(row["winner"].strip().upper(), "tie"), given)
 
@@ -188,11 +190,11 @@ def _mean_scores(panels: Sequence[Sequence[Vote]]) -> dict[str, float]:
     return means
 
 
-def _doubts(judged: int, dealt: int, alpha: float) -> list[Notice]:
-    """What makes a pass say less than it seems to."""
+def _sample_size_warnings(judged: int, total: int, alpha: float) -> list[Notice]:
+    """Warn if turns are unjudged, or too few for any result to be significant."""
     notices = []
-    if judged < dealt:
-        notices.append(Notice("unjudged", "", f"Only {judged} of {dealt} turns have a verdict."))
+    if judged < total:
+        notices.append(Notice("unjudged", "", f"Only {judged} of {total} turns have a verdict."))
     if sign_test(0, judged) >= alpha:
         message = f"Staging could lose all of {plural(judged, 'turn')} and still pass. Judge more."
         notices.append(Notice("too_few_turns", "", message))

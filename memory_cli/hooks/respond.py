@@ -1,4 +1,4 @@
-"""Claude Code's hook: an event comes in as JSON, and a context block goes out.
+"""Answer a client's hook event with a context block, both as JSON.
 
 The formats are those of https://code.claude.com/docs/en/hooks. Codex uses the same ones, and
 Cursor its own for the start of a session.
@@ -36,9 +36,9 @@ def respond(payload: bytes, root: str | None = None) -> str:
         # An agent that serves as the judge is to see its prompt and nothing else.
         if name not in (*EVENTS, _CURSOR_START) or os.environ.get("MEMORY_CLI_JUDGING"):
             return ""
-        folder = Path(_text(event, "cwd") or ".")
-        workspace = _workspace(root, folder)
-        text = _block(workspace, event, Request(folder=folder, max_chars=_MAX_CHARS))
+        folder = Path(_string_field(event, "cwd") or ".")
+        workspace = _find_workspace(root, folder)
+        text = _context_for_event(workspace, event, Request(folder=folder, max_chars=_MAX_CHARS))
     except Exception as error:  # noqa: BLE001 - no fault of the memory may hold up a prompt
         if workspace:
             usage.record(workspace, "hook_failed", error=f"{type(error).__name__}: {error}")
@@ -49,7 +49,7 @@ def respond(payload: bytes, root: str | None = None) -> str:
     return json.dumps(answer, ensure_ascii=False) + "\n" if text else ""
 
 
-def _workspace(root: str | None, folder: Path) -> Workspace:
+def _find_workspace(root: str | None, folder: Path) -> Workspace:
     """The store where the agent is, else the one where it started, else the personal one."""
     for start in (folder, os.environ.get("CLAUDE_PROJECT_DIR") or folder):
         with suppress(Refused):
@@ -59,47 +59,49 @@ def _workspace(root: str | None, folder: Path) -> Workspace:
     )
 
 
-def _block(workspace: Workspace, event: Json, request: Request) -> str:
-    session = _text(event, "session_id") or None
+def _context_for_event(workspace: Workspace, event: Json, request: Request) -> str:
+    session = _string_field(event, "session_id") or None
     # A subagent has a context window of its own.
-    agent = _text(event, "agent_id")
-    told = SentItems(workspace, f"{session}/{agent}" if session and agent else session)
+    agent = _string_field(event, "agent_id")
+    sent = SentItems(workspace, f"{session}/{agent}" if session and agent else session)
     if event["hook_event_name"] == "PostToolUse":
-        return _about_file(workspace, event, request, told, session)
+        return _context_for_file(workspace, event, request, sent, session)
     sessions.set_current(workspace, session)
     if event["hook_event_name"] == "UserPromptSubmit":
-        request = request._replace(prompt=_text(event, "prompt"), budget_setting=_PROMPT_BUDGET)
+        request = request._replace(
+            prompt=_string_field(event, "prompt"), budget_setting=_PROMPT_BUDGET
+        )
     else:
-        source = _text(event, "source")
-        # Only a resumed conversation still holds what it was told.
+        source = _string_field(event, "source")
+        # Only a resumed conversation still holds what it was sent.
         if source != "resume":
-            told.forget()
+            sent.forget()
         if session:
             usage.record(workspace, "session_start", session=session, source=source or "startup")
-            _export(session)
-    return build(workspace, request, told, session).text
+            _export_session(session)
+    return build(workspace, request, sent, session).text
 
 
-def _about_file(
-    workspace: Workspace, event: Json, request: Request, told: SentItems, session: str | None
+def _context_for_file(
+    workspace: Workspace, event: Json, request: Request, sent: SentItems, session: str | None
 ) -> str:
-    if _text(event, "tool_name") not in _FILE_TOOLS.split("|"):
+    if _string_field(event, "tool_name") not in _FILE_TOOLS.split("|"):
         return ""
     given = event["tool_input"]
-    named = _text(given, "file_path") or _text(given, "notebook_path")
+    named = _string_field(given, "file_path") or _string_field(given, "notebook_path")
     file = Path(os.path.realpath(os.path.join(request.folder or ".", named)))
     if not named or not file.is_relative_to(workspace.boundary):
         return ""
     path = file.relative_to(workspace.boundary).as_posix()
-    if (key := digest("file", path)) in told.keys:
+    if (key := digest("file", path)) in sent.keys:
         return ""
     request = request._replace(path=path, path_only=True, budget_setting=_PROMPT_BUDGET)
-    if text := build(workspace, request, told, session).text:
-        told.add([key])
+    if text := build(workspace, request, sent, session).text:
+        sent.add([key])
     return text
 
 
-def _export(session: str) -> None:
+def _export_session(session: str) -> None:
     """Claude Code sources this file before each shell command, so calls know their session."""
     script = os.environ.get("CLAUDE_ENV_FILE")
     if script and re.fullmatch(r"[\w.-]+", session, re.ASCII):
@@ -107,6 +109,6 @@ def _export(session: str) -> None:
             file.write(f"\nexport {usage.SESSION_VARIABLE}={session}\n")
 
 
-def _text(data: Json, key: str) -> str:
+def _string_field(data: Json, key: str) -> str:
     value = data.get(key)
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""

@@ -105,7 +105,7 @@ class Program(Judge):
             return code
         finally:
             if process.returncode is None:
-                _stop(process)
+                _kill_process_group(process)
 
 
 def find_judge(
@@ -121,10 +121,10 @@ def find_judge(
     if command is None and workspace.repository:
         with suppress(Refused):
             command = workspace.repository.setting("memory.judge")
-    return Program(command, _timeout(timeout)) if command and command.strip() else None
+    return Program(command, _resolve_timeout(timeout)) if command and command.strip() else None
 
 
-def _timeout(given: float | None) -> float:
+def _resolve_timeout(given: float | None) -> float:
     variable = os.environ.get("MEMORY_CLI_JUDGE_TIMEOUT") or _DEFAULT_TIMEOUT
     with suppress(ValueError):
         if (seconds := float(variable if given is None else given)) > 0:
@@ -132,7 +132,7 @@ def _timeout(given: float | None) -> float:
     raise UsageError("The judge's time-out must be a number of seconds above 0.")
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
+def _kill_process_group(process: subprocess.Popen[bytes]) -> None:
     """End the shell and all that it started."""
     with suppress(OSError):
         if hasattr(os, "killpg"):

@@ -9,16 +9,16 @@ from memory_cli.store.workspace import Workspace
 
 def spend_a_call(snapshot: Snapshot) -> None:
     """A call is one byte appended to the day's file, so parallel callers each get a number."""
-    budget, tally = snapshot.config["verify.daily_budget"], _tally(snapshot.workspace)
-    for earlier in tally.parent.glob("judge-calls-*"):
-        if earlier.name < tally.name:
+    budget, counter = snapshot.config["verify.daily_budget"], _counter_file(snapshot.workspace)
+    for earlier in counter.parent.glob("judge-calls-*"):
+        if earlier.name < counter.name:
             earlier.unlink(missing_ok=True)
     try:
-        spent = tally.stat().st_size
+        spent = counter.stat().st_size
     except FileNotFoundError:
         spent = 0
     if spent < budget:
-        with tally.open("ab", buffering=0) as calls:
+        with counter.open("ab", buffering=0) as calls:
             calls.write(b".")
             if calls.tell() <= budget:
                 return
@@ -29,7 +29,7 @@ def spend_a_call(snapshot: Snapshot) -> None:
     )
 
 
-def _tally(workspace: Workspace) -> Path:
+def _counter_file(workspace: Workspace) -> Path:
     """The day's file, which all work trees of a repository share."""
     if workspace.log_dir is None:
         raise Refused("judge_budget", "No folder is writable, so judge calls cannot be counted.")

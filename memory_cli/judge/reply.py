@@ -18,7 +18,7 @@ def parse_reply(text: str) -> Any:
     try:
         found = parse_documents(text)
     except Unreadable:
-        found = _embedded(text)
+        found = _find_embedded_json(text)
     reply = next((item for item in reversed(found) if isinstance(item, dict | list)), None)
     if reply is None:
         start = mask(" ".join(text.split()))[:80]
@@ -29,7 +29,7 @@ def parse_reply(text: str) -> Any:
     return reply
 
 
-def _embedded(text: str) -> list[Any]:
+def _find_embedded_json(text: str) -> list[Any]:
     found, end = [], 0
     for start in re.finditer(r'\[\s*\{|\{\s*"', text[-100_000:]):
         if (position := start.start() + max(0, len(text) - 100_000)) >= end:

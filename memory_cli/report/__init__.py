@@ -1,1 +1,1 @@
-"""The HTML report: what the other workflows know of a store, in one file that stands alone."""
+"""The HTML report: a store's entries, tests, problems and history in one self-contained file."""

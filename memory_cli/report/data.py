@@ -47,7 +47,7 @@ def gather_report_data(snapshot: Snapshot, *, run_tests: bool = True) -> ReportD
     untested = [row for row in rows if row.status == "active" and not row.queries]
     caveats: list[Notice] = history_notices(snapshot)
     not_asked = Tests(0, [], "This report was made with --no-tests.")
-    found = ReportData(
+    data = ReportData(
         name=workspace.boundary.name + ("" if workspace.prefix == "." else f"/{workspace.prefix}"),
         version=__version__,
         day=snapshot.now.date().isoformat(),
@@ -65,18 +65,18 @@ def gather_report_data(snapshot: Snapshot, *, run_tests: bool = True) -> ReportD
         caveats=[findings.strip_local_paths(snapshot, notice.message) for notice in caveats],
     )
     if run_tests:
-        found.problems += findings.conflicts_of(snapshot, found.problems)
-    found.health = _health(found)
-    return found
+        data.problems += findings.conflicts_of(snapshot, data.problems)
+    data.health = _health(data)
+    return data
 
 
-def _health(found: ReportData) -> str:
+def _health(data: ReportData) -> str:
     """Failing is what makes `test` or `validate` exit 1."""
-    severities = {each.severity for each in found.tests.failures}
-    severities |= {each.severity for each in found.problems}
+    severities = {each.severity for each in data.tests.failures}
+    severities |= {each.severity for each in data.problems}
     if severities & {"blocking", "error"}:
         return "failing"
-    if not found.entries:
+    if not data.entries:
         return "empty"
-    unproven = found.tests.skipped or not found.tests.total
-    return "attention" if severities or found.stale or found.reviews or unproven else "healthy"
+    unproven = data.tests.skipped or not data.tests.total
+    return "attention" if severities or data.stale or data.reviews or unproven else "healthy"

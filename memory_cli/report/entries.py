@@ -12,8 +12,8 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.upkeep.scores import score_of
 
 # The entries share this many characters, so that a huge wiki still gives a file that opens.
-_ALL_TEXT = 10_000_000
-_LEAST_TEXT, _MOST_TEXT = 300, 20_000
+_TOTAL_CHARS = 10_000_000
+_MIN_CHARS, _MAX_CHARS = 300, 20_000
 
 # The places of its source and its target among the rows, its relation, and its note.
 Link = tuple[int, int, str, str | None]
@@ -53,7 +53,7 @@ def rows_of(snapshot: Snapshot, entries: list[Entry]) -> list[Row]:
     queries: dict[str, list[str]] = {}
     for case in Cases.of(snapshot).all():
         queries.setdefault(case.memory_id, []).extend(case.queries)
-    room = min(max(_ALL_TEXT // max(len(entries), 1), _LEAST_TEXT), _MOST_TEXT)
+    room = min(max(_TOTAL_CHARS // max(len(entries), 1), _MIN_CHARS), _MAX_CHARS)
     rows = []
     for done, entry in enumerate(entries, 1):
         rows.append(_row(snapshot, entry, queries.get(entry.id, []), room))
@@ -89,8 +89,8 @@ def _row(snapshot: Snapshot, entry: Entry, queries: list[str], room: int) -> Row
         queries=queries,
     )
     if history := find_history(snapshot):
-        row.created = _signed(history.creation_commit(row.path))
-        row.changed = _signed(history.last_commit(row.path))
+        row.created = _day_and_author(history.creation_commit(row.path))
+        row.changed = _day_and_author(history.last_commit(row.path))
     if not entry.is_live(snapshot.now):
         row.status = entry.state(snapshot.now)
         return row
@@ -101,5 +101,5 @@ def _row(snapshot: Snapshot, entry: Entry, queries: list[str], room: int) -> Row
     return row
 
 
-def _signed(commit: Commit | None) -> tuple[str, str] | None:
+def _day_and_author(commit: Commit | None) -> tuple[str, str] | None:
     return (commit.date.date().isoformat(), commit.author) if commit else None

@@ -16,9 +16,9 @@ from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
 
 # A diff costs reads of git. The rest are listed without one.
-_WITH_DIFF = 100
+_MAX_DIFFS = 100
 # The report has a part of its own for each of these.
-_TOLD_ELSEWHERE = ("untested", "stale_citation")
+_SHOWN_ELSEWHERE = ("untested", "stale_citation")
 
 
 @dataclass
@@ -42,7 +42,9 @@ def tests_of(snapshot: Snapshot) -> Tests:
         suite = run_suite(snapshot)
     except Refused as refusal:
         return Tests(0, [], strip_local_paths(snapshot, refusal.message))
-    failures = [replace(each, path=_from_the_top(snapshot, each.path)) for each in suite.failures]
+    failures = [
+        replace(each, path=_repository_path(snapshot, each.path)) for each in suite.failures
+    ]
     return Tests(suite.total, failures)
 
 
@@ -50,24 +52,26 @@ def problems_of(snapshot: Snapshot, warnings: list[Notice]) -> list[Problem]:
     """Errors first."""
     return [
         replace(
-            p, path=_from_the_top(snapshot, p.path), message=strip_local_paths(snapshot, p.message)
+            p,
+            path=_repository_path(snapshot, p.path),
+            message=strip_local_paths(snapshot, p.message),
         )
         for p in find_problems(snapshot, warnings)
-        if p.severity == "error" or p.code not in _TOLD_ELSEWHERE
+        if p.severity == "error" or p.code not in _SHOWN_ELSEWHERE
     ]
 
 
 def conflicts_of(snapshot: Snapshot, known: list[Problem]) -> list[Problem]:
-    """Those that are committed already. `validate` looks only at the memories that changed."""
+    """The conflicts among committed memories. `validate` looks only at the memories that changed."""
     if snapshot.config.table("validate.severity").get("conflict") == "off":
         return []
-    told = {problem.path for problem in known if problem.code == "conflict"}
+    reported = {problem.path for problem in known if problem.code == "conflict"}
     corpus, problems = Corpus.of(snapshot), []
     for conflict in sweep.survey_conflicts(snapshot).conflicts:
         one, other = map(corpus.require, (conflict.id, *conflict.matching_ids))
         paths = [snapshot.workspace.repository_path(entry.path) for entry in (one, other)]
         message = f"'{one.id}' conflicts with '{other.id}' ({conflict.kind}: {conflict.reason})."
-        if told.isdisjoint(paths):
+        if reported.isdisjoint(paths):
             problems.append(Problem("conflict", "warning", paths[0], 1, message))
     return problems
 
@@ -77,7 +81,7 @@ def stale_of(snapshot: Snapshot, live: list[Entry]) -> list[StaleCard]:
     found: list[StaleCard] = []
     for entry in sorted(live, key=lambda entry: -entry.priority):
         if reason := stale_reason(snapshot, entry):
-            exhibits = gather(snapshot, entry) if len(found) < _WITH_DIFF else []
+            exhibits = gather(snapshot, entry) if len(found) < _MAX_DIFFS else []
             evidence = [each for each in exhibits if each.kind != "related_memory"]
             found.append(StaleCard(entry.id, reason, _without_repeats(evidence)))
     return found
@@ -86,10 +90,10 @@ def stale_of(snapshot: Snapshot, live: list[Entry]) -> list[StaleCard]:
 def reviews_of(snapshot: Snapshot) -> list[ReviewRow]:
     """Proposals, then entries that are only flagged."""
     rows = [
-        show_review(snapshot, row.id) if place < _WITH_DIFF and row.kind != "flag" else row
+        show_review(snapshot, row.id) if place < _MAX_DIFFS and row.kind != "flag" else row
         for place, row in enumerate(list_reviews(snapshot, limit=None).reviews)
     ]
-    return [replace(row, path=_from_the_top(snapshot, row.path)) for row in rows]
+    return [replace(row, path=_repository_path(snapshot, row.path)) for row in rows]
 
 
 def strip_local_paths(snapshot: Snapshot, message: str) -> str:
@@ -100,7 +104,7 @@ def strip_local_paths(snapshot: Snapshot, message: str) -> str:
     return message
 
 
-def _from_the_top(snapshot: Snapshot, shown: str) -> str:
+def _repository_path(snapshot: Snapshot, shown: str) -> str:
     return os.path.relpath(shown, snapshot.workspace.boundary).replace(os.sep, "/")
 
 

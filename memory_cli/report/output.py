@@ -35,7 +35,7 @@ class ReportResult:
 
 
 def check_destination(out: Path) -> None:
-    """Refuse before the work is done, and rather than lose a file through a slip."""
+    """Refuse before the work is done, and rather than overwrite a file by mistake."""
     if out.is_dir():
         message = f"{out} is a folder. Name a file, such as {out / DEFAULT_FILE}."
         raise Refused("write_failed", message, path=str(out))
@@ -52,22 +52,22 @@ def check_destination(out: Path) -> None:
             raise Refused("exists", message, path=str(out))
 
 
-def save(found: ReportData, out: Path, *, show: bool = False) -> ReportResult:
-    data = render(found).encode(errors="replace")
-    _replace(out, data)
+def save(report: ReportData, out: Path, *, show: bool = False) -> ReportResult:
+    data = render(report).encode(errors="replace")
+    _write_atomically(out, data)
     result = ReportResult(
         status="written",
         path=str(out),
         bytes=len(data),
-        health=found.health,
-        entries=len(found.entries),
-        failed=None if found.tests.skipped else len(found.tests.failures),
-        untested=len(found.untested),
-        problems=len(found.problems),
-        stale=len(found.stale),
-        pending_reviews=len(found.reviews),
+        health=report.health,
+        entries=len(report.entries),
+        failed=None if report.tests.skipped else len(report.tests.failures),
+        untested=len(report.untested),
+        problems=len(report.problems),
+        stale=len(report.stale),
+        pending_reviews=len(report.reviews),
         opened=show and _open_in_browser(out),
-        warnings=[Notice("incomplete", "", caveat) for caveat in found.caveats],
+        warnings=[Notice("incomplete", "", caveat) for caveat in report.caveats],
     )
     if show and not result.opened:
         message = "No browser could be started. Open the file yourself, or set $BROWSER."
@@ -75,7 +75,7 @@ def save(found: ReportData, out: Path, *, show: bool = False) -> ReportResult:
     return result
 
 
-def _replace(out: Path, data: bytes) -> None:
+def _write_atomically(out: Path, data: bytes) -> None:
     """Whole or not at all, and never through a link: a clone may bring one of that name."""
     draft = out.with_name(f".report-{os.urandom(6).hex()}.tmp")
     try:

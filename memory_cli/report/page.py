@@ -1,4 +1,4 @@
-"""Put a survey and the files of `assets/` into one HTML document.
+"""Put the report's data and the files of `assets/` into one HTML document.
 
 Stored text enters it as JSON only, and the scripts make text nodes of it. The policy then allows
 just these scripts and styles, no request, and no string to be parsed as markup.
@@ -22,13 +22,13 @@ _SCRIPTS = (
 )
 
 
-def render(found: ReportData) -> str:
+def render(data: ReportData) -> str:
     style = "\n".join(map(_asset, _STYLES))
     script = "\n".join(map(_asset, _SCRIPTS))
     policy = (
         "default-src 'none'",
-        f"script-src {_allowed(script)}",
-        f"style-src {_allowed(style)}",
+        f"script-src {_csp_hash(script)}",
+        f"style-src {_csp_hash(style)}",
         "img-src data:",
         "base-uri 'none'",
         "form-action 'none'",
@@ -36,17 +36,17 @@ def render(found: ReportData) -> str:
         "trusted-types 'none'",
     )
     counts = (
-        plural(len(found.entries), "entry", "entries"),
-        plural(len(found.tests.failures), "failing query", "failing queries"),
-        plural(len(found.stale), "stale entry", "stale entries"),
-        plural(len(found.reviews), "pending review"),
+        plural(len(data.entries), "entry", "entries"),
+        plural(len(data.tests.failures), "failing query", "failing queries"),
+        plural(len(data.stale), "stale entry", "stale entries"),
+        plural(len(data.reviews), "pending review"),
     )
     return Template(_asset("page.html")).substitute(
         policy="; ".join(policy),
-        name=escape(found.name),
+        name=escape(data.name),
         counts=", ".join(counts),
         style=style,
-        data=_embedded(found),
+        data=_script_safe_json(data),
         script=script,
     )
 
@@ -55,10 +55,10 @@ def _asset(name: str) -> str:
     return (files("memory_cli.report") / "assets" / name).read_text(encoding="utf-8")
 
 
-def _allowed(source: str) -> str:
+def _csp_hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _embedded(found: ReportData) -> str:
+def _script_safe_json(data: ReportData) -> str:
     """JSON in which nothing can end its script element, or be refused by a browser's parser."""
-    return to_text(mask(to_json(found))).replace("<", "\\u003c")
+    return to_text(mask(to_json(data))).replace("<", "\\u003c")

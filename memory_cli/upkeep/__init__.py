@@ -1,1 +1,1 @@
-"""Keep a store true over time: scores, checks, reviews and statistics."""
+"""Keep a store current: scores, feedback, verify, maintain and stats."""

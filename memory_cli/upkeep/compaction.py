@@ -1,4 +1,4 @@
-"""Fold the old part of the usage log into one event, so that it shrinks and scores stay."""
+"""Shrink the usage log by folding its old events into one that gives the same scores."""
 
 import json
 import time
@@ -13,13 +13,13 @@ from memory_cli.store.activity import CARRIED, carried
 from memory_cli.store.local_state import replace_file
 from memory_cli.store.workspace import Workspace
 
-_KEPT_WHOLE = timedelta(days=90)
-_MOST_EVENTS_KEPT = 10_000
+_RETENTION = timedelta(days=90)
+_MAX_EVENTS_KEPT = 10_000
 
 
 def count_compactable(workspace: Workspace) -> int:
     """How many events `compact` would fold."""
-    old, _ = _split(list(usage.events(workspace)), workspace.now)
+    old, _ = _split_by_age(list(usage.events(workspace)), workspace.now)
     return sum(event["event"] != CARRIED for event in old)
 
 
@@ -41,7 +41,7 @@ def _rewrite(workspace: Workspace) -> None:
     with ExitStack() as stack:
         logs = [stack.enter_context(path.open("rb")) for path in paths]
         events = [event for log in logs for event in map(usage.parse_line, log) if event]
-        old, recent = _split(events, workspace.now)
+        old, recent = _split_by_age(events, workspace.now)
         latest = max((datetime.fromisoformat(e["at"]) for e in old), default=workspace.now)
         kept = "".join(f"{json.dumps(event)}\n" for event in [carried(old, latest), *recent])
         # A writer that opened the file before it was renamed has appended by now.
@@ -51,11 +51,11 @@ def _rewrite(workspace: Workspace) -> None:
         path.unlink(missing_ok=True)
 
 
-def _split(events: list[Json], now: datetime) -> tuple[list[Json], list[Json]]:
+def _split_by_age(events: list[Json], now: datetime) -> tuple[list[Json], list[Json]]:
     old: list[Json] = []
     recent: list[Json] = []
     for later, event in zip(range(len(events) - 1, -1, -1), events, strict=True):
-        aged = now - datetime.fromisoformat(event["at"]) > _KEPT_WHOLE
-        folds = aged or later >= _MOST_EVENTS_KEPT or event["event"] == CARRIED
+        aged = now - datetime.fromisoformat(event["at"]) > _RETENTION
+        folds = aged or later >= _MAX_EVENTS_KEPT or event["event"] == CARRIED
         (old if folds else recent).append(event)
     return old, recent

@@ -35,7 +35,7 @@ def feedback(
     query: str | None = None,
     as_test: bool = False,
 ) -> FeedbackResult:
-    """A test is written even if it fails today: that is the miss, kept until it is mended."""
+    """With `as_test`, the test is written even if it fails, so that the miss is tracked."""
     tests: list[str] = []
     written = Written(dry_run=write.dry_run)
     if not as_test:
@@ -45,7 +45,7 @@ def feedback(
     else:
         with changing(workspace, write) as change:
             entry = find_entry(change.before, entry_id)
-            cases = (_ask_for if useful else _forbid)(change, entry, query)
+            cases = (_add_test_query if useful else _forbid_in_tests)(change, entry, query)
             _warn_of_failures(change, cases, query)
             tests = [workspace.shown(case.path) for case in cases]
             written = change.apply(f"Test {entry.id} by feedback")
@@ -55,16 +55,16 @@ def feedback(
     return FeedbackResult("recorded", entry.id, verdict, tests, **vars(written))
 
 
-def _ask_for(change: Change, entry: Entry, query: str) -> list[Case]:
+def _add_test_query(change: Change, entry: Entry, query: str) -> list[Case]:
     cases = Cases.of(change.before).for_entry(entry.id)
-    if not any(_asks(case, query) for case in cases):
+    if not any(_has_query(case, query) for case in cases):
         queries = [*(cases[0].queries if cases else ()), query]
         editing.patch_test(change, entry, {"queries": queries})
-    return [case for case in Cases.of(change.after).for_entry(entry.id) if _asks(case, query)]
+    return [case for case in Cases.of(change.after).for_entry(entry.id) if _has_query(case, query)]
 
 
-def _forbid(change: Change, entry: Entry, query: str) -> list[Case]:
-    asking = [case for case in Cases.of(change.before).all() if _asks(case, query)]
+def _forbid_in_tests(change: Change, entry: Entry, query: str) -> list[Case]:
+    asking = [case for case in Cases.of(change.before).all() if _has_query(case, query)]
     others = [case for case in asking if case.memory_id != entry.id]
     if not others:
         raise Refused(
@@ -79,11 +79,11 @@ def _forbid(change: Change, entry: Entry, query: str) -> list[Case]:
     return others
 
 
-def _asks(case: Case, query: str) -> bool:
-    return _plain(query) in map(_plain, case.queries)
+def _has_query(case: Case, query: str) -> bool:
+    return _normalize_query(query) in map(_normalize_query, case.queries)
 
 
-def _plain(query: str) -> str:
+def _normalize_query(query: str) -> str:
     return plain_content(query).rstrip("?")
 
 

@@ -32,7 +32,7 @@ class MaintainResult(Written):
     # How many entries the refreshed index has.
     indexed: int
     retired: list[str]
-    # Cited files that were followed, as {id, from, to}.
+    # Cited files that were renamed, as {id, from, to}.
     renamed: list[Json]
     checked: list[EntryCheck]
     orphans: Orphans
@@ -53,7 +53,9 @@ def maintain(
 ) -> MaintainResult:
     """One change, and so one commit. A run that finds nothing new leaves no diff."""
     snapshot, due = prepare_verification(workspace, None, write, judged=judge is not None)
-    findings = examine(snapshot, due, judge, auto_apply=auto_apply) + _mended(snapshot, due)
+    findings = examine(snapshot, due, judge, auto_apply=auto_apply) + _examine_no_longer_stale(
+        snapshot, due
+    )
     with changing(workspace, write) as change:
         checked = [apply_finding(change, finding) for finding in findings]
         renamed = _follow_renames(change)
@@ -62,7 +64,7 @@ def maintain(
         # Reading what was just written is what brings the indexes up to date.
         after = change.after
         ids = Corpus.of(after).ids()
-        untied = [fault.path for fault in orphan_tests(after)]
+        orphan_test_paths = [fault.path for fault in orphan_tests(after)]
         unlinked = orphans(after)
         written.warnings += Corpus.of(after).warnings() + missing_file_warnings(snapshot, checked)
     if write.dry_run:
@@ -80,14 +82,14 @@ def maintain(
         checked=checked,
         orphans=unlinked,
         compacted=compacted,
-        orphan_tests=list(map(workspace.shown, untied)),
+        orphan_tests=list(map(workspace.shown, orphan_test_paths)),
         error=fault.error if fault else None,
         message=fault.reason if fault else None,
         **vars(written),
     )
 
 
-def _mended(snapshot: Snapshot, due: list[Entry]) -> list[Finding]:
+def _examine_no_longer_stale(snapshot: Snapshot, due: list[Entry]) -> list[Finding]:
     """Entries that were flagged as stale, and whose code has come back."""
     due_ids = {entry.id for entry in due}
     return [
@@ -108,7 +110,9 @@ def _follow_renames(change: Change) -> list[Json]:
         moves = {cited_path(s.citation): s.path for s in states if s.path != cited_path(s.citation)}
         if not moves:
             continue
-        citations = [_followed(*pair) for pair in zip(entry.citations, states, strict=True)]
+        citations = [
+            _with_current_path(*pair) for pair in zip(entry.citations, states, strict=True)
+        ]
         try:
             editing.patch_memory(change, entry, {"citations": citations})
             followed += [{"id": entry.id, "from": old, "to": new} for old, new in moves.items()]
@@ -117,7 +121,7 @@ def _follow_renames(change: Change) -> list[Json]:
     return followed
 
 
-def _followed(written: Citation | str, found: CitationState) -> Citation | str:
+def _with_current_path(written: Citation | str, found: CitationState) -> Citation | str:
     if found.path == cited_path(written):
         return written
     citation: Citation = {**found.citation, "path": found.path}

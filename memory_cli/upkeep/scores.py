@@ -1,4 +1,4 @@
-"""How much each entry is used, how fast its ground moves, and whether a check is due."""
+"""How much each entry is used, how often its cited files change, and whether a check is due."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -56,7 +56,7 @@ def scores(
     sort: str = "activation",
     limit: int | None = DEFAULT_LIMIT,
 ) -> ScoresResult:
-    """Of the live entries. `needs_review` keeps those that are flagged or due."""
+    """Score the live entries. `needs_review` keeps those that are flagged or due."""
     if sort not in SORTS:
         raise UsageError(f"Scores sort by one of {', '.join(SORTS)}, not by '{sort}'.")
     corpus = Corpus.of(snapshot)

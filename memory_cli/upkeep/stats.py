@@ -16,8 +16,8 @@ from memory_cli.store.entry import KINDS, RELATIONS, TIERS, Entry
 from memory_cli.store.review import read_reviews
 from memory_cli.store.snapshot import Snapshot
 
-_NAMED = 5
-_ORPHANS_NAMED = 20
+_MAX_LISTED = 5
+_MAX_ORPHANS_LISTED = 20
 _FADING_AFTER = timedelta(days=30)
 
 
@@ -73,23 +73,23 @@ def stats(snapshot: Snapshot) -> StatsResult:
     share = round(tested / len(live), 3) if live else None
     statuses = (entry.state(snapshot.now) for entry in entries)
     edges = (edge.relation for entry in live for edge in Graph.of(snapshot).outgoing(entry))
-    most_used, fading = _by_use(snapshot, live)
-    by_age = _by_age(snapshot, live)
+    most_used, fading = _most_used_and_fading(snapshot, live)
+    by_age = _oldest_first(snapshot, live)
     return StatsResult(
         total=len(entries),
         memories=len(memories),
         pages=len(entries) - len(memories),
-        by_kind=_counted((memory.kind for memory in memories), KINDS),
-        by_tier=_counted((entry.tier for entry in entries), TIERS),
-        by_status=_counted(statuses, ("active", "expired", "retired")),
+        by_kind=_count_in_order((memory.kind for memory in memories), KINDS),
+        by_tier=_count_in_order((entry.tier for entry in entries), TIERS),
+        by_status=_count_in_order(statuses, ("active", "expired", "retired")),
         coverage=Coverage(tested, len(live) - tested, share, queries),
-        edges=_counted(edges, RELATIONS),
+        edges=_count_in_order(edges, RELATIONS),
         orphans=orphans(snapshot),
         stale=sum(stale_reason(snapshot, entry) is not None for entry in live),
         needs_review=sum(entry.needs_review is not None for entry in live),
         pending_reviews=sum(review.status == "pending" for review in read_reviews(snapshot)[0]),
-        most_used=most_used[:_NAMED],
-        fading=fading[:_NAMED],
+        most_used=most_used[:_MAX_LISTED],
+        fading=fading[:_MAX_LISTED],
         oldest=by_age[0] if by_age else None,
         newest=by_age[-1] if by_age else None,
         warnings=[*corpus.warnings(), *history_notices(snapshot)],
@@ -99,15 +99,15 @@ def stats(snapshot: Snapshot) -> StatsResult:
 def orphans(snapshot: Snapshot) -> Orphans:
     linked = {end.id for edge in Graph.of(snapshot).edges() for end in (edge.source, edge.target)}
     ids = [entry.id for entry in Corpus.of(snapshot).live() if entry.id not in linked]
-    return Orphans(len(ids), *cut(ids, _ORPHANS_NAMED))
+    return Orphans(len(ids), *cut(ids, _MAX_ORPHANS_LISTED))
 
 
-def _counted(values: Iterable[str], order: Sequence[str]) -> dict[str, int]:
+def _count_in_order(values: Iterable[str], order: Sequence[str]) -> dict[str, int]:
     counts = Counter(values)
     return {name: counts[name] for name in order if counts[name]}
 
 
-def _by_use(snapshot: Snapshot, live: list[Entry]) -> tuple[list[Json], list[Json]]:
+def _most_used_and_fading(snapshot: Snapshot, live: list[Entry]) -> tuple[list[Json], list[Json]]:
     activity = activity_of(snapshot)
     used: list[Json] = []
     fading: list[Json] = []
@@ -119,7 +119,7 @@ def _by_use(snapshot: Snapshot, live: list[Entry]) -> tuple[list[Json], list[Jso
     return used, fading[::-1]
 
 
-def _by_age(snapshot: Snapshot, live: list[Entry]) -> list[Json]:
+def _oldest_first(snapshot: Snapshot, live: list[Entry]) -> list[Json]:
     if find_history(snapshot) is None:
         return []
     commits = {entry.id: first_commit(snapshot, entry) for entry in live}

@@ -50,7 +50,7 @@ def show_profile(snapshot: Snapshot) -> Profiles:
     def one(of: str) -> Profile:
         text, cap = profile_text(snapshot, of), snapshot.config["profile.max_chars"]
         return Profile(
-            snapshot.workspace.shown(layout.PROFILES[of]), facts_in(text), _size(text), cap
+            snapshot.workspace.shown(layout.PROFILES[of]), facts_in(text), _count_chars(text), cap
         )
 
     corpus = Corpus.of(snapshot)
@@ -77,7 +77,7 @@ def add_line(workspace: Workspace, of: str, text: str, write: WriteOptions) -> P
         lines.append(f"- {fact}{ending}")
         return "added", None
 
-    return _edited(workspace, of, edit, write)
+    return _apply_edit(workspace, of, edit, write)
 
 
 def replace_line(
@@ -93,17 +93,17 @@ def replace_line(
         lines[place] = before + fact + after
         return "replaced", old
 
-    return _edited(workspace, of, edit, write)
+    return _apply_edit(workspace, of, edit, write)
 
 
 def remove_line(workspace: Workspace, of: str, match: str, write: WriteOptions) -> ProfileEdit:
     def edit(lines: list[str]) -> tuple[str, str]:
         return "removed", fact_of(lines.pop(_only_match(lines, match, of)))
 
-    return _edited(workspace, of, edit, write)
+    return _apply_edit(workspace, of, edit, write)
 
 
-def _edited(workspace: Workspace, of: str, edit: _Edit, write: WriteOptions) -> ProfileEdit:
+def _apply_edit(workspace: Workspace, of: str, edit: _Edit, write: WriteOptions) -> ProfileEdit:
     path, shown = layout.PROFILES[of], workspace.shown(layout.PROFILES[of])
     with changing(workspace, write) as change:
         old, cap = profile_text(change.before, of), change.before.config["profile.max_chars"]
@@ -111,20 +111,20 @@ def _edited(workspace: Workspace, of: str, edit: _Edit, write: WriteOptions) -> 
         status, previous = edit(lines)
         new = "".join(lines)
         # A file that is over the cap already may still be made shorter.
-        if _size(new) > max(cap, _size(old)):
+        if _count_chars(new) > max(cap, _count_chars(old)):
             raise _refusal(
                 "over_budget",
-                f"{shown} would have {_size(new):,} characters, over the {cap:,} of "
+                f"{shown} would have {_count_chars(new):,} characters, over the {cap:,} of "
                 "profile.max_chars. Shorten or remove a line, or keep this as a memory.",
-                chars=_size(old),
+                chars=_count_chars(old),
                 max_chars=cap,
             )
-        change.write(path, _encoded_like(change.before.read(path) or b"", new))
+        change.write(path, _encode_like(change.before.read(path) or b"", new))
         try:
             written = change.apply(f"Edit the {of} profile")
         except Refused as refusal:
             raise _refusal(refusal.code, refusal.message, **refusal.details) from None
-    return ProfileEdit(True, status, of, shown, _size(new), cap, previous, **vars(written))
+    return ProfileEdit(True, status, of, shown, _count_chars(new), cap, previous, **vars(written))
 
 
 def _only_match(lines: list[str], match: str, of: str) -> int:
@@ -133,7 +133,7 @@ def _only_match(lines: list[str], match: str, of: str) -> int:
         raise UsageError("Give some words of the line to change.")
     facts = {place: fact for place, line in enumerate(lines) if (fact := fact_of(line))}
     found = [place for place, fact in facts.items() if wanted in plain_content(fact)]
-    # Or a line that is part of a longer one could never be picked.
+    # An exact match wins, or a line that is part of a longer one could never be picked.
     found = [place for place in found if plain_content(facts[place]) == wanted][:1] or found
     if not found:
         message = (
@@ -157,9 +157,9 @@ def _refusal(code: str, message: str, **details: Any) -> Refused:
     return Refused(code, message, **{**details, "ok": False, "reason": code})
 
 
-def _size(text: str) -> int:
+def _count_chars(text: str) -> int:
     return len(text.replace("\r\n", "\n").strip())
 
 
-def _encoded_like(old: bytes, text: str) -> bytes:
+def _encode_like(old: bytes, text: str) -> bytes:
     return text.encode("utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else encoding_of(old))

@@ -1,4 +1,4 @@
-"""Read the profile: two short lists of one-line facts that are always in context."""
+"""Read the facts in a profile file."""
 
 import re
 
@@ -18,7 +18,7 @@ def profile_text(snapshot: Snapshot, of: str) -> str:
 
 
 def fact_of(line: str) -> str:
-    """What a line says, without its bullet. A heading, a comment or a rule says nothing."""
+    """The line without its bullet. Empty for a heading, a comment or a horizontal rule."""
     text = line.strip()
     if re.match(r"#+(\s|$)|<!--.*-->$|[-*_]+$", text):
         return ""

@@ -1,4 +1,4 @@
-"""Sessions, and which one is under way. Every command asks that, so this imports little."""
+"""Sessions and their handovers. Every command looks up the current one, so this imports little."""
 
 import os
 import time

@@ -9,7 +9,7 @@ from memory_cli.store.workspace import Workspace
 
 _UNLOGGED_COMMANDS = ("hook", "mcp", "merge-driver")
 _NOT_ARGUMENTS = ("command", "json", "session", "text")
-_PLAIN = (str, int, float, list, dict)
+_JSON_TYPES = (str, int, float, list, dict)
 
 
 def record_call(
@@ -25,7 +25,7 @@ def record_call(
         given = {
             name: value
             for name, value in arguments.items()
-            if isinstance(value, _PLAIN) and value is not False and value not in ("", [], {})
+            if isinstance(value, _JSON_TYPES) and value is not False and value not in ("", [], {})
         }
         usage.record(
             workspace, "call", command=command, arguments=given, session=session, outcome=outcome

@@ -12,9 +12,9 @@ from memory_cli.store.local_state import load_cache, save_cache
 from memory_cli.store.revision import Revision
 from memory_cli.store.snapshot import Snapshot
 
-_LISTED = 50
+_MAX_LISTED = 50
 # By id: a digest of the entry, and whether it was retired.
-_Marks = dict[str, tuple[str, bool]]
+_Baseline = dict[str, tuple[str, bool]]
 
 
 @dataclass
@@ -29,18 +29,18 @@ class Changes:
 
 
 def save_baseline(snapshot: Snapshot, handover_id: str) -> None:
-    """Note the store as it is now, which may be well ahead of its last commit."""
+    """Save each entry's digest, since the store may be well ahead of its last commit."""
     prune(snapshot.workspace, "marks")
     if path := state_file(snapshot.workspace, "marks", handover_id):
-        save_cache(path, marshal.dumps(_marks(snapshot)))
+        save_cache(path, marshal.dumps(_baseline_of(snapshot)))
 
 
 def changes_since(snapshot: Snapshot, handover: Entry) -> Changes | None:
-    """None if nothing tells what the store held then."""
-    old = _marks_at(snapshot, handover)
+    """None if the handover has neither a saved baseline nor a commit."""
+    old = _baseline_at(snapshot, handover)
     if old is None:
         return None
-    new = _marks(snapshot)
+    new = _baseline_of(snapshot)
     differing = [name for name in sorted(old.keys() & new.keys()) if old[name] != new[name]]
     retired = {name for name in differing if new[name][1] and not old[name][1]}
     groups = {
@@ -49,29 +49,29 @@ def changes_since(snapshot: Snapshot, handover: Entry) -> Changes | None:
         "retired": sorted(retired),
         "removed": sorted(old.keys() - new.keys()),
     }
-    omitted = sum(len(names[_LISTED:]) for names in groups.values())
-    return Changes(**{how: names[:_LISTED] for how, names in groups.items()}, omitted=omitted)
+    omitted = sum(len(names[_MAX_LISTED:]) for names in groups.values())
+    return Changes(**{how: names[:_MAX_LISTED] for how, names in groups.items()}, omitted=omitted)
 
 
-def _marks_at(snapshot: Snapshot, handover: Entry) -> _Marks | None:
-    """What was noted then. On another clone, the commit that brought the handover."""
+def _baseline_at(snapshot: Snapshot, handover: Entry) -> _Baseline | None:
+    """The saved baseline or, on another clone, that of the commit that added the handover."""
     workspace = snapshot.workspace
     path = state_file(workspace, "marks", handover.id)
     if path and (saved := load_cache(path)):
-        marks: _Marks = marshal.loads(saved)
-        return marks
+        baseline: _Baseline = marshal.loads(saved)
+        return baseline
     commit = first_commit(snapshot, handover)
-    return _marks(Revision.at(workspace, commit.id)) if commit else None
+    return _baseline_of(Revision.at(workspace, commit.id)) if commit else None
 
 
-def _marks(snapshot: Snapshot) -> _Marks:
+def _baseline_of(snapshot: Snapshot) -> _Baseline:
     corpus = Corpus.of(snapshot)
     ids = {entry.path: entry for entry in corpus.entries()}
-    marks = {}
+    baseline = {}
     for path, data in snapshot.read_many([*ids, *layout.PROFILES.values()]):
         # Line ends and layout are no change.
         words = data.decode(errors="replace").split() if isinstance(data, bytes) else []
         entry = ids.get(path)
         is_retired = entry is not None and entry.status == "retired"
-        marks[entry.id if entry else path] = digest(*words), is_retired
-    return marks
+        baseline[entry.id if entry else path] = digest(*words), is_retired
+    return baseline

@@ -67,7 +67,9 @@ def start(
 ) -> StartResult:
     """Nothing is written to the store."""
     session = session or os.environ.get(usage.SESSION_VARIABLE) or _new_id(workspace)
-    result = StartResult("started", session, mask(task), branch_of(workspace), _checked(ratings))
+    result = StartResult(
+        "started", session, mask(task), branch_of(workspace), _validate_ratings(ratings)
+    )
     details = {"task": task, "branch": result.branch, "ratings": result.ratings}
     usage.record(workspace, "session_start", session=session, **details)
     sessions.set_current(workspace, session)
@@ -90,15 +92,15 @@ def end(
     """Write the handover. A session need not have been started."""
     if not summary.strip():
         raise UsageError("The summary is empty. Say what was done and what was learnt.")
-    branch, after = branch_of(workspace), _checked(ratings)
-    begun = _ending(workspace, session, branch)
+    branch, after = branch_of(workspace), _validate_ratings(ratings)
+    begun = _session_to_end(workspace, session, branch)
     index = learning_index(begun.start_ratings, after)
     given = {"branch": branch, "task": task or begun.task, "learning_index": index}
     details = {name: value for name, value in given.items() if value is not None}
-    # A handover is a record of what happened, and no resemblance to another may lose it.
+    # Forced: a handover must not be refused as a duplicate of an earlier one.
     with changing(workspace, forced(write)) as change:
         number = 1 + max((each.number for each in handovers(change.before)), default=0)
-        content = _content(summary, next_step)
+        content = _handover_text(summary, next_step)
         # One word: an id is searched, and its year would match every date of that year.
         day = f"{workspace.now:%Y%m%d}"
         episode = {
@@ -161,11 +163,11 @@ def resume(snapshot: Snapshot) -> ResumeResult:
     )
 
 
-def _content(summary: str, next_step: str | None) -> str:
+def _handover_text(summary: str, next_step: str | None) -> str:
     return summary.strip() + (_NEXT + next_step.strip() if next_step and next_step.strip() else "")
 
 
-def _ending(workspace: Workspace, named: str | None, branch: str | None) -> Session:
+def _session_to_end(workspace: Workspace, named: str | None, branch: str | None) -> Session:
     """The one that is named, else the last that was started on this branch, else the current."""
     unended = [each for each in logged_sessions(workspace) if not each.ended_at]
     session = named or os.environ.get(usage.SESSION_VARIABLE)
@@ -178,7 +180,7 @@ def _ending(workspace: Workspace, named: str | None, branch: str | None) -> Sess
     return known[-1] if known else Session(session or _new_id(workspace))
 
 
-def _checked(ratings: Mapping[str, int | None] | None) -> dict[str, int]:
+def _validate_ratings(ratings: Mapping[str, int | None] | None) -> dict[str, int]:
     readers = dict.fromkeys(RATINGS, fields.whole_number(0, 100))
     values: Json
     values, faults = fields.read_fields(dict(ratings or {}), readers)

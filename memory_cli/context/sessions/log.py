@@ -13,12 +13,12 @@ from memory_cli.store.entry import start_of
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 
-# What a point more of each self-rating adds to the learning index.
+# The weight of each self-rating in the learning index.
 RATINGS = {"knowledge": 0.4, "uncertainty": -0.35, "context": 0.25}
 LISTED, MOST_LISTED = 20, 200
-# In points of the index a session.
-_STEADY = 0.5
-_TRACED = ("session_start", "session_end", "gate", "injected", "call")
+# In points of the learning index per session.
+_STEADY_SLOPE = 0.5
+_TRACED_EVENTS = ("session_start", "session_end", "gate", "injected", "call")
 _STRING_CHARS, _LIST_ITEMS = 200, 50
 
 
@@ -85,7 +85,7 @@ def logged_sessions(workspace: Workspace) -> list[Session]:
     for event in usage.events(workspace, "session_start", "session_end"):
         name = str(event.get("session"))
         row = latest.get(name)
-        # A hook tells of the same start again after each compaction.
+        # A hook logs the same start again after each compaction.
         if row and event.get("source"):
             continue
         if row is None or row.ended_at:
@@ -116,7 +116,7 @@ def list_sessions(snapshot: Snapshot, limit: int = LISTED) -> Sessions:
                 index if isinstance(index, int | float) and abs(index) <= 100 else None
             )
             rows.append(by_episode.setdefault(entry.id, row))
-        by_episode[entry.id].summary = _clamped(entry.content)
+        by_episode[entry.id].summary = _truncate(entry.content)
     rows.sort(key=lambda row: start_of(row.ended_at or row.started_at or ""))
     shown, omitted = cut(rows[::-1], min(limit, MOST_LISTED))
     indexes = [row.learning_index for row in reversed(shown) if row.learning_index is not None]
@@ -128,7 +128,7 @@ def list_conclusions(snapshot: Snapshot, limit: int = LISTED) -> Conclusions:
     """Those of the latest episodes first."""
     corpus = Corpus.of(snapshot)
 
-    def happened(conclusion: Conclusion) -> str:
+    def latest_episode(conclusion: Conclusion) -> str:
         episodes = filter(None, map(corpus.get, conclusion.derived_from))
         return max((episode.occurred_at or "" for episode in episodes), default="")
 
@@ -137,14 +137,14 @@ def list_conclusions(snapshot: Snapshot, limit: int = LISTED) -> Conclusions:
         for e in corpus.having("relation:derived_from")
         if e.is_live(snapshot.now)
     ]
-    shown, omitted = cut(sorted(found, key=happened, reverse=True), min(limit, MOST_LISTED))
+    shown, omitted = cut(sorted(found, key=latest_episode, reverse=True), min(limit, MOST_LISTED))
     return Conclusions(shown, len(found), omitted)
 
 
 def trace(workspace: Workspace, session: str, limit: int | None = MOST_LISTED) -> SessionTrace:
     """The last `limit` events. The start of an id will do, if only one id has it."""
     by_session: dict[str, list[Json]] = {}
-    for event in usage.events(workspace, *_TRACED):
+    for event in usage.events(workspace, *_TRACED_EVENTS):
         if name := event.pop("session", None):
             by_session.setdefault(str(name), []).append(event)
     named = [session] if session in by_session else [n for n in by_session if n.startswith(session)]
@@ -154,15 +154,15 @@ def trace(workspace: Workspace, session: str, limit: int | None = MOST_LISTED) -
         message = f"This clone's log has no session '{session}'. {hint}"
         raise Refused("not_found", message, status="not_found", id=session)
     events, omitted = cut(by_session[named[0]][::-1], limit)
-    return SessionTrace(named[0], [_clamped(event) for event in reversed(events)], omitted)
+    return SessionTrace(named[0], [_truncate(event) for event in reversed(events)], omitted)
 
 
-def _clamped(value: Any) -> Any:
+def _truncate(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _clamped(item) for key, item in value.items()}
+        return {key: _truncate(item) for key, item in value.items()}
     if isinstance(value, list):
         kept, more = cut(value, _LIST_ITEMS)
-        return [_clamped(item) for item in kept] + ([f"… {more} more"] if more else [])
+        return [_truncate(item) for item in kept] + ([f"… {more} more"] if more else [])
     is_long = isinstance(value, str) and len(value) > _STRING_CHARS
     return f"{value[: _STRING_CHARS - 1]}…" if is_long else value
 
@@ -171,4 +171,4 @@ def _trend(indexes: list[float]) -> str | None:
     if len(indexes) < 2:
         return None
     slope = linear_regression(range(len(indexes)), indexes).slope
-    return "steady" if abs(slope) < _STEADY else "rising" if slope > 0 else "falling"
+    return "steady" if abs(slope) < _STEADY_SLOPE else "rising" if slope > 0 else "falling"

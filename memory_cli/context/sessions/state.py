@@ -1,4 +1,4 @@
-"""What is kept of a session between commands, such as what it has been told.
+"""What is kept of a session between commands, such as which items it has been sent.
 
 Small files of their own, so that the prompt hook never reads the usage log.
 """

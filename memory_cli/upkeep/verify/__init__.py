@@ -1,1 +1,1 @@
-"""`verify`: examine whether entries still hold, with or without a judge, and settle the result."""
+"""`verify`: check whether entries still hold, with or without a judge, and record the outcome."""

@@ -39,9 +39,9 @@ def examine(
         if judge is None:
             findings.append(examine_citations(snapshot, entry))
         elif stopped:
-            findings.append(_undecided(entry, "skipped", stopped.error, stopped.reason))
+            findings.append(_undecided_finding(entry, "skipped", stopped.error, stopped.reason))
         else:
-            findings.append(_by_judge(snapshot, entry, judge, auto_apply))
+            findings.append(_examine_with_judge(snapshot, entry, judge, auto_apply))
             stopped = findings[-1] if findings[-1].error in _FINAL_FAILURES else None
         snapshot.workspace.progress("Checking", done, len(entries))
     return findings
@@ -59,7 +59,7 @@ def examine_citations(snapshot: Snapshot, entry: Entry) -> Finding:
 
 
 def confirm_entry(snapshot: Snapshot, entry: Entry) -> Finding:
-    """The user's word that the entry holds, whatever became of the code."""
+    """The user confirms that the entry holds, so its citations are anchored to today's code."""
     renewal = renew(snapshot, entry.citations, stale=True)
     if renewal.lost:
         raise Refused(
@@ -71,7 +71,9 @@ def confirm_entry(snapshot: Snapshot, entry: Entry) -> Finding:
     return Finding(entry, base_digest(snapshot, entry), "revalidated", renewal)
 
 
-def _by_judge(snapshot: Snapshot, entry: Entry, judge: Judge, auto_apply: bool) -> Finding:
+def _examine_with_judge(
+    snapshot: Snapshot, entry: Entry, judge: Judge, auto_apply: bool
+) -> Finding:
     # Both are taken before the call, so that they stand for what the judge saw.
     base, renewal = base_digest(snapshot, entry), renew(snapshot, entry.citations, stale=True)
     exhibits = gather(snapshot, entry)
@@ -80,7 +82,7 @@ def _by_judge(snapshot: Snapshot, entry: Entry, judge: Judge, auto_apply: bool) 
         verdict = read_verdict(reply, exhibits, entry.content)
     except Refused as refusal:
         outcome = "skipped" if refusal.code == "judge_budget" else "failed"
-        return _undecided(entry, outcome, refusal.code, refusal.message)
+        return _undecided_finding(entry, outcome, refusal.code, refusal.message)
     if entry.is_page:
         verdict.proposed = None
     if verdict.verdict != "valid":
@@ -88,5 +90,7 @@ def _by_judge(snapshot: Snapshot, entry: Entry, judge: Judge, auto_apply: bool) 
     return Finding(entry, base, verdict.outcome(auto_apply), renewal, verdict.summary, verdict)
 
 
-def _undecided(entry: Entry, outcome: str, error: str | None, reason: str | None) -> Finding:
+def _undecided_finding(
+    entry: Entry, outcome: str, error: str | None, reason: str | None
+) -> Finding:
     return Finding(entry, "", outcome, Renewal(entry.citations, []), reason, error=error)

@@ -1,4 +1,4 @@
-"""Put what an examination found into a change."""
+"""Apply a finding to its entry: flag it, anchor it again, reword it, or propose a correction."""
 
 from dataclasses import dataclass, field
 
@@ -39,7 +39,7 @@ class EntryCheck:
 
 
 def apply_finding(change: Change, finding: Finding, *, confirmed: bool = False) -> EntryCheck:
-    """One entry's trouble changes nothing of that entry, and does not hold up the others."""
+    """A refusal leaves this entry unchanged and is reported, so that the others go on."""
     entry = finding.entry
     checked = EntryCheck(
         entry.id, finding.outcome, change.workspace.shown(entry.path), finding.reason
@@ -50,7 +50,7 @@ def apply_finding(change: Change, finding: Finding, *, confirmed: bool = False) 
     checked.citations = evidence_of(change.before, entry)
     try:
         with change.attempt():
-            _act(change, _unchanged(change, finding), finding, checked, confirmed)
+            _edit_entry(change, _require_unchanged(change, finding), finding, checked, confirmed)
             change.check(entry.path, change.edits.get(entry.path))
     except Refused as refusal:
         return EntryCheck(entry.id, "failed", checked.path, refusal.message, refusal.code)
@@ -66,7 +66,7 @@ def log_checks(workspace: Workspace, results: list[EntryCheck]) -> None:
         usage.record(workspace, "checked", ids=ids, outcome=outcome)
 
 
-def _unchanged(change: Change, finding: Finding) -> Entry:
+def _require_unchanged(change: Change, finding: Finding) -> Entry:
     entry = Corpus.of(change.before).require(finding.entry.id)
     same = entry.citations == finding.entry.citations
     if not same or base_digest(change.before, entry) != finding.base:
@@ -75,7 +75,7 @@ def _unchanged(change: Change, finding: Finding) -> Entry:
     return entry
 
 
-def _act(
+def _edit_entry(
     change: Change, entry: Entry, finding: Finding, checked: EntryCheck, confirmed: bool
 ) -> None:
     verdict, flag = finding.verdict, entry.needs_review

@@ -1,4 +1,4 @@
-"""Hand out the judge's prompt, and see that an answer is still about what the prompt showed."""
+"""Issue the judge's prompt as a packet, and refuse an answer to a packet that is out of date."""
 
 import shlex
 
@@ -16,14 +16,14 @@ _TOPIC = "packet"
 
 
 def issue_packet(snapshot: Snapshot, entry: Entry) -> Packet:
-    save_note(snapshot.workspace, _TOPIC, entry.id, _subject(snapshot, entry))
+    save_note(snapshot.workspace, _TOPIC, entry.id, _fingerprint(snapshot, entry))
     prompt = prompt_for(snapshot, entry, gather(snapshot, entry))
     return Packet(prompt, f"memory-cli verify {shlex.quote(entry.id)} --answer FILE")
 
 
 def require_unchanged(snapshot: Snapshot, entry: Entry) -> None:
-    """Since its last packet in this work tree. With none, there is nothing to compare."""
-    shown, now = load_note(snapshot.workspace, _TOPIC, entry.id), _subject(snapshot, entry)
+    """Refuse if the entry or its cited code changed since its last packet in this work tree."""
+    shown, now = load_note(snapshot.workspace, _TOPIC, entry.id), _fingerprint(snapshot, entry)
     if shown and shown != now:
         same_text = shown["base"] == now["base"]
         what = f"The code that {entry.id} cites" if same_text else entry.id
@@ -35,8 +35,8 @@ def require_unchanged(snapshot: Snapshot, entry: Entry) -> None:
         )
 
 
-def _subject(snapshot: Snapshot, entry: Entry) -> Json:
-    """The entry, and the texts that a verdict of valid would anchor it to."""
+def _fingerprint(snapshot: Snapshot, entry: Entry) -> Json:
+    """Digests of the entry, and of the texts that a verdict of valid would anchor it to."""
     standing = renew(snapshot, entry.citations, stale=True).kept
     cited = [parse_citation(citation).get("digest", cited_path(citation)) for citation in standing]
     return {"base": base_digest(snapshot, entry), "cited": cited}

@@ -9,10 +9,10 @@ from memory_cli.reviews.dossier import Exhibit
 from memory_cli.store.schemas import schema_faults
 from memory_cli.store.secrets import mask, secrets_in
 
-_LEAST_CONFIDENCE = 0.5
+_MIN_CONFIDENCE = 0.5
 _CONFIDENCE_TO_REWORD = 0.85
 # Models drift to these names for the keys that the prompt gives.
-_OTHER_NAMES = {
+_KEY_ALIASES = {
     **dict.fromkeys(("proposed_text", "proposed_content", "proposal"), "proposed"),
     **dict.fromkeys(("evidence_used", "evidence_ids"), "evidence"),
     "reason": "reasons",
@@ -29,7 +29,7 @@ class JudgeVerdict:
     evidence: list[str] = field(default_factory=list)
 
     def outcome(self, auto_apply: bool) -> str:
-        if self.confidence < _LEAST_CONFIDENCE or self.verdict in ("ambiguous", "unsupported"):
+        if self.confidence < _MIN_CONFIDENCE or self.verdict in ("ambiguous", "unsupported"):
             return "flagged_needs_review"
         if self.proposed is None:
             return "revalidated" if self.verdict == "valid" else "flagged_needs_review"
@@ -45,7 +45,7 @@ class JudgeVerdict:
 def read_verdict(reply: Any, exhibits: list[Exhibit], content: str) -> JudgeVerdict:
     """Refused unless it fits the schema and rests on nothing but `exhibits`."""
     if isinstance(reply, dict):
-        reply = _plainly_meant(reply)
+        reply = _normalize_reply(reply)
     faults = schema_faults("verdict", reply)
     if not faults and reply["confidence"] != reply["confidence"]:
         faults = ["'confidence' is NaN."]
@@ -70,9 +70,9 @@ def read_verdict(reply: Any, exhibits: list[Exhibit], content: str) -> JudgeVerd
     )
 
 
-def _plainly_meant(reply: Json) -> Json:
-    """Mend the slips that have one meaning. The schema refuses the rest."""
-    given = {_OTHER_NAMES.get(key, key): value for key, value in reply.items() if value is not None}
+def _normalize_reply(reply: Json) -> Json:
+    """Correct unambiguous slips in keys and types. The schema refuses the rest."""
+    given = {_KEY_ALIASES.get(key, key): value for key, value in reply.items() if value is not None}
     texts = {key: value for key, value in given.items() if isinstance(value, str)}
     if "verdict" in texts:
         given["verdict"] = "_".join(re.findall(r"[^\W_]+", texts["verdict"].lower()))

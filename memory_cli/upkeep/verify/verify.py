@@ -37,7 +37,7 @@ def verify(
     auto_apply: bool = False,
     confirm: bool = False,
 ) -> VerifyResult:
-    """Of `ids`, or of what is due if that is None. With no judge, the citations decide."""
+    """Check `ids`, or what is due if that is None. With no judge, the citations decide."""
     if confirm and ids is None:
         raise UsageError("--confirm takes the ids of the memories that you have checked.")
     snapshot, entries = prepare_verification(workspace, ids, write, judged=judge is not None)
@@ -61,7 +61,7 @@ def verify(
 
 def packet(snapshot: Snapshot, ids: Sequence[str] | None) -> Packet | VerifyResult:
     """The prompt for one entry: the named one, or the first that is due."""
-    entries = _chosen(snapshot, ids, judged=True)
+    entries = _select_entries(snapshot, ids, judged=True)
     return packets.issue_packet(snapshot, entries[0]) if entries else VerifyResult(True, [])
 
 
@@ -74,7 +74,7 @@ def prepare_verification(
     if write.commit:
         workspace.require_git("--commit")
     snapshot = current(workspace)
-    return snapshot, _chosen(snapshot, ids, judged)
+    return snapshot, _select_entries(snapshot, ids, judged)
 
 
 def first_fault(
@@ -93,7 +93,7 @@ def first_fault(
 
 
 def missing_file_warnings(snapshot: Snapshot, results: list[EntryCheck]) -> list[Notice]:
-    """A file that seems to be gone may only be out of this clone's sight."""
+    """Warn that a missing file may be no loss: outside git, or in a shallow clone."""
     workspace = snapshot.workspace
     if not any(result.cites_a_missing_file for result in results):
         return []
@@ -109,7 +109,7 @@ def missing_file_warnings(snapshot: Snapshot, results: list[EntryCheck]) -> list
     return [Notice("history_cut", "", message)]
 
 
-def _chosen(snapshot: Snapshot, ids: Sequence[str] | None, judged: bool) -> list[Entry]:
+def _select_entries(snapshot: Snapshot, ids: Sequence[str] | None, judged: bool) -> list[Entry]:
     if ids is not None:
         return find_entries(snapshot, ids)
     # A judge is not paid again for an entry whose correction waits for a person.
