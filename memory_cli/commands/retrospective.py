@@ -20,7 +20,7 @@ from memory_cli.learning.retrospective import (
     retrospect,
 )
 from memory_cli.results import Json, UsageError, plural
-from memory_cli.transcripts.formats import read_transcript
+from memory_cli.transcripts.reader import read_transcript
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen

@@ -1,4 +1,4 @@
-"""Seeded shuffling and sampling that give the same result on every machine and every version of Python."""
+"""Seeded shuffling and sampling that are the same on every machine and version of Python."""
 
 from collections.abc import Sequence
 from hashlib import sha256

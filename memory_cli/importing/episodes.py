@@ -10,7 +10,7 @@ from memory_cli.store.change import WriteOptions, Written, changing
 from memory_cli.store.entry import HISTORY_PRIORITY
 from memory_cli.store.ids import generate_id
 from memory_cli.store.workspace import Workspace
-from memory_cli.transcripts.formats import Transcript, read_transcript
+from memory_cli.transcripts.reader import Transcript, read_transcript
 
 _EPISODE_CHARS = 8000
 

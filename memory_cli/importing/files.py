@@ -9,7 +9,7 @@ from memory_cli.importing.sources import SourceFile
 from memory_cli.results import Refused
 from memory_cli.store.change import WriteOptions
 from memory_cli.store.workspace import Workspace
-from memory_cli.transcripts.formats import is_transcript
+from memory_cli.transcripts.reader import is_transcript
 
 
 def import_files(

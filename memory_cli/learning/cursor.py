@@ -7,7 +7,7 @@ from memory_cli.context.sessions.state import digest, state_file
 from memory_cli.results import Json
 from memory_cli.store.local_state import load_cache, save_cache
 from memory_cli.store.workspace import Workspace
-from memory_cli.transcripts.formats import Transcript, Turn
+from memory_cli.transcripts.reader import Transcript, Turn
 
 _KIND = "retrospective"
 _PASSES_KEPT = 50

@@ -8,7 +8,7 @@ from memory_cli.context.gate.decision import decide
 from memory_cli.results import Json, Refused
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
-from memory_cli.transcripts.formats import Turn
+from memory_cli.transcripts.reader import Turn
 
 _PASS_CHARS, _TURN_CHARS = 60_000, 6000
 _KNOWN_SHOWN, _KNOWN_A_TURN, _KNOWN_CHARS = 30, 3, 400

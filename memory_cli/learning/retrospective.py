@@ -20,7 +20,7 @@ from memory_cli.store.entry import HISTORY_PRIORITY
 from memory_cli.store.reading import read
 from memory_cli.store.secrets import mask
 from memory_cli.store.workspace import Workspace
-from memory_cli.transcripts.formats import Transcript
+from memory_cli.transcripts.reader import Transcript
 
 _OUTCOMES = ("added", "proposed", "known", "refused")
 

@@ -62,7 +62,7 @@ def problems_of(snapshot: Snapshot, warnings: list[Notice]) -> list[Problem]:
 
 
 def conflicts_of(snapshot: Snapshot, known: list[Problem]) -> list[Problem]:
-    """The conflicts among committed memories. `validate` looks only at the memories that changed."""
+    """The conflicts among committed memories. `validate` looks only at those that changed."""
     if snapshot.config.table("validate.severity").get("conflict") == "off":
         return []
     reported = {problem.path for problem in known if problem.code == "conflict"}

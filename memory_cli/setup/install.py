@@ -6,7 +6,9 @@ from importlib.util import find_spec
 
 from memory_cli.git.commit import commit_paths
 from memory_cli.results import Notice, Refused, UsageError
-from memory_cli.setup.clients import CLIENTS, PRIVATE, Project
+from memory_cli.setup.clients import CLIENTS
+from memory_cli.setup.clients.claude import PRIVATE
+from memory_cli.setup.clients.wiring import Project
 from memory_cli.setup.files import FileChange, Files
 from memory_cli.setup.parts import NAME, Part
 from memory_cli.store.change import WriteOptions, Written, require_writable

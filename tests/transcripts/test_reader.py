@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memory_cli.transcripts.formats import is_transcript, read_transcript
+from memory_cli.transcripts.reader import is_transcript, read_transcript
 
 AT = "2026-03-01T10:00:00.000Z"
 SAID = [("user", "Where is the cache?"), ("assistant", "In Redis.")]

@@ -1,0 +1,59 @@
+"""Claude Code: a server, hooks, a section of CLAUDE.md and a skill."""
+
+from memory_cli.hooks.respond import EVENTS
+from memory_cli.setup.clients.wiring import (
+    Project,
+    Wiring,
+    hook_command,
+    hook_group,
+    instructions,
+    mcp_json_server,
+    skill_file,
+)
+from memory_cli.setup.parts import (
+    BEGIN,
+    END,
+    NAME,
+    Hooks,
+    MarkedSection,
+)
+
+# Files that Claude Code treats as one person's.
+PRIVATE = ("CLAUDE.local.md", ".claude/settings.local.json")
+_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
+
+
+def wire(project: Project, local: bool) -> Wiring:
+    command = hook_command(project, '"$CLAUDE_PROJECT_DIR"')
+    groups = {event: hook_group(command, matcher) for event, matcher in EVENTS.items()}
+    hooks = Hooks(PRIVATE[1] if local else ".claude/settings.json", groups)
+    path = PRIVATE[0] if local else _instructions_path(project)
+    section = MarkedSection(path, _agents_import(project, path) + instructions(project))
+    return Wiring(
+        [mcp_json_server(project), hooks, section, skill_file(".claude")],
+        hooks,
+        "Start Claude Code here, and approve the memory-cli server when it asks.",
+    )
+
+
+def _instructions_path(project: Project) -> str:
+    """Every version of Claude Code reads CLAUDE.md, and AGENTS.md where that imports it."""
+    for path in _CLAUDE_FILES:
+        if project.mentions(path, f"{NAME}:begin".encode()):
+            return path
+    if project.mentions(_CLAUDE_FILES[0], rb"(?m)^@(\./)?AGENTS\.md\s*$"):
+        return "AGENTS.md"
+    return next((p for p in _CLAUDE_FILES if (project.root / p).exists()), _CLAUDE_FILES[0])
+
+
+def _agents_import(project: Project, path: str) -> str:
+    """Claude Code reads AGENTS.md by itself only while it has no file of its own.
+
+    So the first such file imports it, or the project's instructions would go silent.
+    """
+    line = "@AGENTS.md\n\n"
+    if project.mentions(path, rf"{BEGIN}\s+{line.strip()}".encode()):
+        return line
+    is_first = not any((project.root / each).exists() for each in (*_CLAUDE_FILES, path))
+    beside_section = rf"(?s)\A\s*+(?!{BEGIN}.*{END}\s*\Z)\S".encode()
+    return line if is_first and project.mentions("AGENTS.md", beside_section) else ""
