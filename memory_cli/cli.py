@@ -9,8 +9,9 @@ from types import ModuleType
 from typing import TextIO
 
 from memory_cli import __version__
+from memory_cli.advice import advising
 from memory_cli.commands import GROUPS, HIDDEN, SUMMARIES, module_name
-from memory_cli.commands._output import Output, Raw
+from memory_cli.commands._output import Output, Raw, as_flag
 from memory_cli.commands._parser import VALUED_FLAGS, Parser, overview
 from memory_cli.context.sessions.calls import record_command
 from memory_cli.results import Refused, UsageError, nearest
@@ -58,7 +59,8 @@ def _nowhere() -> TextIO:
 
 def _answer(words: list[str], output: Output) -> int:
     try:
-        return _run(words, output)
+        with advising(as_flag):
+            return _run(words, output)
     except Refused as refusal:
         output.refusal(refusal)
         return _EXIT_CODES.get(refusal.code, 1)

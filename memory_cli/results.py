@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from typing import Any, TypeVar
 
+from memory_cli.advice import Advice, with_advice
+
 T = TypeVar("T")
 Json = dict[str, Any]
 # Called with (what is being done, steps done, steps in all) during long work.
@@ -12,13 +14,25 @@ Progress = Callable[[str, int, int], None]
 
 
 class Refused(Exception):
-    """A request that was not carried out. `code` is for programs, `message` for people."""
+    """A request that was not carried out. `code` is for programs, `message` for people.
 
-    def __init__(self, code: str, message: str, /, **details: Any) -> None:
-        super().__init__(message)
+    The message is `reason`, then as much of `advice` as the caller can follow, in its terms.
+    """
+
+    def __init__(self, code: str, reason: str, /, *advice: Advice, **details: Any) -> None:
         self.code = code
-        self.message = message
+        self.reason = reason
+        self.advice = advice
+        self.message = with_advice(reason, advice)
         self.details = details
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return self.message
+
+    def advise(self, advice: Advice) -> None:
+        self.advice += (advice,)
+        self.message = with_advice(self.message, [advice])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """So that it can be raised across processes."""
@@ -31,8 +45,9 @@ class Refused(Exception):
 class UsageError(Refused):
     """A request that makes no sense whatever the store holds. Exit code 2."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__("usage", message)
+    def __init__(self, message: str | Advice) -> None:
+        reason, advice = (message, []) if isinstance(message, str) else ("", [message])
+        super().__init__("usage", reason, *advice)
 
 
 @dataclass

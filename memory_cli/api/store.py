@@ -351,10 +351,10 @@ class Store:
         force: bool = False,
         **options: Any,
     ) -> api.EditResult:
-        from memory_cli.authoring.add import forced
+        from memory_cli.authoring.add import with_force
         from memory_cli.authoring.update import update
 
-        return update(self._workspace, id, fields, forced(write, force), **options)
+        return update(self._workspace, id, fields, with_force(write, force), **options)
 
     def _validate(
         self, paths: Sequence[str], *, at: str | None, **options: Any

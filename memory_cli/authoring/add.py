@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from memory_cli.advice import Advice, Argument, Verb
 from memory_cli.authoring import editing
-from memory_cli.authoring.candidate import completed, invalid, read_candidate
+from memory_cli.authoring.candidate import invalid_candidate, read_candidate, with_defaults
 from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate
 from memory_cli.authoring.editing import EditResult
-from memory_cli.authoring.proof import FORCED, prove
+from memory_cli.authoring.proof import FORCE_OVERRIDES, prove
 from memory_cli.conflicts.find import Conflict
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
@@ -52,7 +53,7 @@ class AddManyResult(Written):
 
 def add(workspace: Workspace, given: Any, write: WriteOptions, how: AddOptions) -> EditResult:
     [judged] = _judged(workspace, [given], write, how)
-    with changing(workspace, forced(write, how.force)) as change:
+    with changing(workspace, with_force(write, how.force)) as change:
         result = _add_or_propose(change, given, how, judged, in_batch=False)
         _warn_of_dangling_edges(change, [result])
         message = f"{'Propose' if result.review else 'Remember'} {result.id}"
@@ -67,7 +68,7 @@ def add_many(
     results: list[Json] = []
     added = []
     judged = _judged(workspace, candidates, write, how)
-    with changing(workspace, forced(write, how.force)) as change:
+    with changing(workspace, with_force(write, how.force)) as change:
         for done, given in enumerate(candidates, 1):
             try:
                 with change.attempt():
@@ -109,7 +110,7 @@ def add_in(
     old = _holder_of_id(change, candidate.memory, how.force)
     path = old.path if old else editing.free_path(change, layout.memory_path(entry_id))
     previous = change.read_json(path) if old else {}
-    fields = editing.anchored(change, candidate.memory)
+    fields = editing.anchor_citations(change, candidate.memory)
     change.write_json(
         path, {name: fields[name] for name in memory.FIELDS if name in fields} | fields
     )
@@ -128,7 +129,9 @@ def add_in(
         editing.patch_test(change, entry, {k: v for k, v in candidate.test.items() if v})
     if not Cases.of(change.after).for_entry(entry_id):
         if not how.untested:
-            raise invalid("What it supersedes has no query to hand on. Give one.", ["queries"])
+            raise invalid_candidate(
+                "What it supersedes has no query to hand on. Give one.", ["queries"]
+            )
         for name in filter(candidate.test.get, candidate.test):
             change.warn("untested", path, f"'{name}' was not kept: a test needs a query.")
     for typo in candidate.typos:
@@ -138,22 +141,22 @@ def add_in(
     return EditResult(
         "added",
         entry_id,
-        editing.absolute(change, path),
+        editing.absolute_path(change, path),
         previous=previous,
         superseded=candidate.links.get("supersedes", []),
         related=findings.related,
     )
 
 
-def forced(write: WriteOptions, force: bool = True) -> WriteOptions:
-    return replace(write, allow=write.allow | FORCED) if force else write
+def with_force(write: WriteOptions, force: bool = True) -> WriteOptions:
+    return replace(write, allow=write.allow | FORCE_OVERRIDES) if force else write
 
 
 def _judged(
     workspace: Workspace, candidates: Sequence[Any], write: WriteOptions, how: AddOptions
 ) -> list[ConflictsResult | None]:
     """Before the lock is taken, since a judge may take minutes."""
-    if how.judge is None or "conflict" in forced(write, how.force).allow or workspace.read_only:
+    if how.judge is None or "conflict" in with_force(write, how.force).allow or workspace.read_only:
         return [None] * len(candidates)
     snapshot = current(workspace)
     return [
@@ -163,7 +166,7 @@ def _judged(
 
 
 def _whole(snapshot: Snapshot, given: Any, how: AddOptions) -> Any:
-    return completed(snapshot, given) if how.complete and isinstance(given, dict) else given
+    return with_defaults(snapshot, given) if how.complete and isinstance(given, dict) else given
 
 
 def _add_or_propose(
@@ -188,21 +191,23 @@ def _holder_of_id(change: Change, fields: Json, force: bool) -> Entry | None:
     old = corpus.get(entry_id)
     if old is None:
         for other in corpus.like(entry_id):
-            raise invalid(
+            raise invalid_candidate(
                 f"The id '{entry_id}' differs from '{other.id}' only in case or Unicode form, and "
                 "on macOS and Windows they would be one file. Pick another id.",
                 fields=["id"],
             )
     elif not force:
         verb = "update" if old.is_live(change.after.now) else "restore"
-        other_id = ", pick another id," if old.content != fields["content"] else ","
+        ways = "Use {}, pick another id, or replace it with {}."
+        if old.content == fields["content"]:
+            ways = "Use {}, or replace it with {}."
         raise Refused(
             "exists",
-            f"'{entry_id}' is in the store already. Use `memory-cli {verb} {entry_id}`"
-            f"{other_id} or replace it with --force.",
+            f"'{entry_id}' is in the store already.",
+            Advice(ways, Verb(verb, entry_id), Argument("force", True)),
             status="exists",
             id=entry_id,
-            path=editing.absolute(change, old.path),
+            path=editing.absolute_path(change, old.path),
         )
     return old
 

@@ -40,7 +40,7 @@ class CandidateFields(NamedTuple):
     typos: list[str]
 
 
-def invalid(message: str, missing: list[str] | None = None, **details: Any) -> Refused:
+def invalid_candidate(message: str, missing: list[str] | None = None, **details: Any) -> Refused:
     contract = {"status": "invalid", "valid": False, "conflicts": [], "missing": missing or []}
     return Refused("invalid", message, **contract, **details)
 
@@ -48,11 +48,11 @@ def invalid(message: str, missing: list[str] | None = None, **details: Any) -> R
 def read_given(snapshot: Snapshot, given: Any, *, allow_secret: bool = False) -> CandidateFields:
     """Some fields of a candidate, each checked and in its proper form."""
     if not isinstance(given, dict):
-        raise invalid("A candidate must be a JSON object, in { and }.", list(REQUIRED))
+        raise invalid_candidate("A candidate must be a JSON object, in { and }.", list(REQUIRED))
     try:
         check_plain(given)
     except Unreadable as fault:
-        raise invalid(fault.message) from None
+        raise invalid_candidate(fault.message) from None
     # First of all, since any other refusal might quote the text.
     for name, value in () if allow_secret else given.items():
         for kind in secrets_in([name, value]).values():
@@ -78,14 +78,16 @@ def read_candidate(
         absent = [name for name in missing if name not in given]
         if absent and refusal.code == "invalid":
             message = f"{refusal.message} It also lacks {', '.join(absent)}."
-            raise invalid(message, absent, fields=refusal.details.get("fields", [])) from None
+            raise invalid_candidate(
+                message, absent, fields=refusal.details.get("fields", [])
+            ) from None
         raise
     if missing:
         lacks = f"The candidate lacks {', '.join(missing)}."
         hints = [_HINTS[name] for name in missing if name in _HINTS]
-        raise invalid(" ".join([lacks, *hints, *read.typos]), missing)
+        raise invalid_candidate(" ".join([lacks, *hints, *read.typos]), missing)
     if fault := ids.id_fault(read.memory["id"]):
-        raise invalid(
+        raise invalid_candidate(
             f"'{read.memory['id']}' cannot be an id, which is also a file name: {fault}. "
             "Use letters, digits and dashes.",
             fields=["id"],
@@ -105,7 +107,7 @@ def _checked(given: Json, dialect: Dialect) -> Json:
         except (TypeError, ValueError):
             faults[name] = f"'{name}' must be a value that JSON can hold, not {given[name]!r:.30}."
     if faults:
-        raise invalid(" ".join(faults.values()), fields=list(faults))
+        raise invalid_candidate(" ".join(faults.values()), fields=list(faults))
     return values
 
 
@@ -119,7 +121,7 @@ def _missing(given: Json, untested: bool) -> list[str]:
     return [name for name in REQUIRED if name not in present]
 
 
-def completed(snapshot: Snapshot, given: Json) -> Json:
+def with_defaults(snapshot: Snapshot, given: Json) -> Json:
     """`given` as a whole candidate, with a generated id and the default priority if it has none."""
     content = given.get("content")
     text = content if isinstance(content, str) else ""
@@ -138,7 +140,7 @@ def _with_tier(given: Json, tier: str, now: datetime) -> Json:
     if tier == "deprecated":
         return {"status": "retired", "retired_at": now.date().isoformat(), **given}
     if "priority" in given:
-        raise invalid("Give a priority or a tier, not both.", fields=["priority", "tier"])
+        raise invalid_candidate("Give a priority or a tier, not both.", fields=["priority", "tier"])
     expiry = (now + timedelta(days=_TEMPORARY_DAYS)).date().isoformat()
     implied = {
         "priority": _TIER_PRIORITIES[tier],

@@ -64,7 +64,7 @@ def delete(
         return _remove(change, [e for e in entries if agreed is None or e.path in agreed])
 
 
-def named(entries: Sequence[Entry]) -> str:
+def list_ids(entries: Sequence[Entry]) -> str:
     ids, more = cut([entry.id for entry in entries], _IDS_IN_A_MESSAGE)
     return ", ".join(ids) + (f" and {more:,} more" if more else "")
 

@@ -31,7 +31,7 @@ class EditResult(Written):
     review: str | None = None
 
 
-def absolute(change: Change, path: str) -> str:
+def absolute_path(change: Change, path: str) -> str:
     return str((change.workspace.root / path).resolve())
 
 
@@ -156,7 +156,7 @@ def queries_of(change: Change, entry_id: str) -> list[str]:
     return [query for case in Cases.of(change.after).for_entry(entry_id) for query in case.queries]
 
 
-def anchored(change: Change, fields: Json, held: Sequence[Citation] = ()) -> Json:
+def anchor_citations(change: Change, fields: Json, held: Sequence[Citation] = ()) -> Json:
     """`fields` with each citation tied to the text that it names. Those `held` may be stale."""
     if not isinstance(fields.get("citations"), list):
         return fields

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from memory_cli.advice import Advice, Argument
 from memory_cli.authoring.adopt import adopt_pages, pages_setting
 from memory_cli.checks.suite import run_suite
 from memory_cli.checks.verdict import Failure
@@ -75,8 +76,9 @@ def init(
         hidden = workspace.root.name == ".memory" and not own_repository
         boundary = workspace.root.parent if hidden else workspace.root
     if (pages or semantic) and left_alone:
-        message = "is a reference store, which init leaves as it is. Add --upgrade."
-        raise Refused("reference_store", f"{workspace.root} {message}")
+        message = "is a reference store, which init leaves as it is."
+        advice = Advice("Add {}.", Argument("upgrade", True))
+        raise Refused("reference_store", f"{workspace.root} {message}", advice)
     pages_dir = pages_setting(pages, workspace.root, boundary) if pages else None
     if not write.dry_run:
         _prepare(workspace, boundary if new_repository else None, semantic)

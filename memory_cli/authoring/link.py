@@ -13,7 +13,7 @@ from memory_cli.store.workspace import Workspace
 
 
 @dataclass
-class Linked(Written):
+class LinkResult(Written):
     status: str  # "linked", "unchanged" or "unlinked"
     id: str
     to: str
@@ -29,7 +29,7 @@ def link(
     *,
     relation: str = "related",
     note: str | None = None,
-) -> Linked:
+) -> LinkResult:
     """Write the edge in the source's file. An edge that is there already only gets the new note."""
     check_relation(relation)
     with changing(workspace, write) as change:
@@ -44,7 +44,7 @@ def link(
         written = change.apply(f"Link {source.id} to {target.id} ({relation})")
     status = "linked" if changed else "unchanged"
     path = workspace.shown(source.path)
-    return Linked(status, source.id, target.id, path, relation, **vars(written))
+    return LinkResult(status, source.id, target.id, path, relation, **vars(written))
 
 
 def unlink(
@@ -54,7 +54,7 @@ def unlink(
     write: WriteOptions,
     *,
     relation: str | None = None,
-) -> Linked:
+) -> LinkResult:
     """Remove the source's edges to the target, which may be one that no longer exists."""
     if relation:
         check_relation(relation)
@@ -69,7 +69,7 @@ def unlink(
             warn_of_prose(change, source, target_id, "still links them")
         written = change.apply(f"Unlink {source.id} from {target_id}")
     path = workspace.shown(source.path)
-    return Linked("unlinked", source.id, target_id, path, relation, **vars(written))
+    return LinkResult("unlinked", source.id, target_id, path, relation, **vars(written))
 
 
 def _not_linked(change: Change, source: Entry, target_id: str, relation: str | None) -> Refused:

@@ -21,7 +21,7 @@ from memory_cli.store.workspace import Workspace
 
 
 @dataclass
-class Moved(Written):
+class MoveResult(Written):
     status: str
     renamed_from: str
     id: str
@@ -30,7 +30,7 @@ class Moved(Written):
     updated: list[str]
 
 
-def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions) -> Moved:
+def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions) -> MoveResult:
     with changing(workspace, write) as change:
         old = find_entry(change.before, old_name)
         new = _renamed(change, old, new_name)
@@ -51,7 +51,7 @@ def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions
         ]
         # Verbatim, since a fault that the file had would look new at its new path.
         written = change.apply(f"Rename {old.id} to {new.id}", verbatim=True)
-    return Moved("moved", old.id, new.id, workspace.shown(new.path), updated, **vars(written))
+    return MoveResult("moved", old.id, new.id, workspace.shown(new.path), updated, **vars(written))
 
 
 def _renamed(change: Change, old: Entry, name: str) -> Entry:

@@ -1,5 +1,6 @@
 """Bring back an entry, and its test, as a commit had them."""
 
+from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring import editing
 from memory_cli.browse.history import default_path, version_in
 from memory_cli.browse.selection import named_entry, select
@@ -41,7 +42,8 @@ def bring_back(
     _bring_back_tests(change, then, old.id, entry_id)
     entry = Corpus.of(change.after).require(entry_id)
     if not entry.is_live(now.now):
-        message = "That version is retired or has expired. `restore` with no --at makes it active."
+        advice = Advice("`restore` with no {} makes it active.", Argument("at"))
+        message = with_advice("That version is retired or has expired.", [advice])
         change.warn("not_live", path, message)
     was, restored = (fields_of(path, side.read(path)) for side in (now, change.after))
     previous = {name: was.get(name) for name in changed_fields(was, restored)} if was else {}

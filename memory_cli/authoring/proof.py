@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.verdict import (
     Failure,
@@ -26,13 +27,12 @@ from memory_cli.store.ids import folded
 from memory_cli.store.snapshot import Snapshot
 
 # The checks that `--force` overrides.
-FORCED = frozenset({"conflict", "unfindable", "regression"})
+FORCE_OVERRIDES = frozenset({"conflict", "unfindable", "regression"})
 # How many queries of other tests are run again. `test` is the authority.
 _RERUN_ALONE = 40
 _RERUN_IN_A_BATCH = 8
 # Priority and a flag for review together change a score by less than this factor.
 _RIVAL_SHARE = 0.4
-_OVERRIDE = " To write it anyway, pass --allow "
 
 
 def prove(
@@ -53,7 +53,7 @@ def prove(
         return Findings()
     _check_rules_budget(change, before, new)
     skipped = change.options.allow if in_batch else frozenset()
-    if skipped >= FORCED:
+    if skipped >= FORCE_OVERRIDES:
         return Findings()
     change.warnings += [w for w in semantic.warnings(change.after) if w not in change.warnings]
     findings = _check_conflicts(change, old, new, judged)
@@ -63,18 +63,16 @@ def prove(
     return findings
 
 
-def _object(change: Change, check: str, entry: Entry, message: str, **details: Any) -> None:
+def _object(
+    change: Change, check: str, entry: Entry, reason: str, *advice: Advice, **details: Any
+) -> None:
     if check in change.options.allow or not change.after.config.dialect.refuses(check):
-        change.warn(check, entry.path, message)
+        change.warn(check, entry.path, with_advice(reason, advice))
         return
     if no_model := semantic.unavailable(change.after):
-        message += f" This was judged without the model. {no_model.message}"
-    raise Refused(check, f"{message}{_OVERRIDE}{check}.", status=check, id=entry.id, **details)
-
-
-def without_override(refusal: Refused) -> str:
-    """Its message, for a command that has no --allow."""
-    return refusal.message.removesuffix(f"{_OVERRIDE}{refusal.code}.")
+        reason += f" This was judged without the model. {no_model.message}"
+    override = Advice("To write it anyway, pass {}.", Argument("allow", check))
+    raise Refused(check, reason, *advice, override, status=check, id=entry.id, **details)
 
 
 def _check_rules_budget(change: Change, before: Snapshot, entry: Entry) -> None:
@@ -101,20 +99,25 @@ def _check_conflicts(
     if findings.conflicts:
         clashes = {id_: c for c in reversed(findings.conflicts) for id_ in c.matching_ids}
         findings.related = [near for near in findings.related if near.id not in clashes]
-        ways_out = _ways_out(change, old, new, findings.conflicts[0].matching_ids[0])
+        other = findings.conflicts[0].matching_ids[0]
         told = "; ".join(f"{id_} ({c.kind}: {c.reason})" for id_, c in list(clashes.items())[:3])
         details = {"valid": True, "conflicts": [], **to_json(findings)}
-        _object(change, "conflict", new, f"It conflicts with {told}. {ways_out}", **details)
+        reason, advice = f"It conflicts with {told}.", _conflict_advice(other, is_new=not old)
+        if "conflict" in change.options.allow:  # it is written, so it is too late for an argument
+            link = f"memory-cli link {new.id} {other} --relation distinct_from"
+            reason, advice = f"{reason} Retire one, or if both hold, run `{link}`.", []
+        _object(change, "conflict", new, reason, *advice, **details)
     return findings
 
 
-def _ways_out(change: Change, old: Entry | None, new: Entry, other: str) -> str:
-    if "conflict" in change.options.allow:  # it is written, so it is too late for a flag
-        link = f"memory-cli link {new.id} {other} --relation distinct_from"
-        return f"Retire one, or if both hold, run `{link}`."
-    ways = f"If it replaces that, pass --supersedes {other}; "
-    ways += f"if both hold, pass --distinct-from {other}."
-    return ways if old else f"{ways} To leave it to a reviewer, pass --propose."
+def _conflict_advice(other: str, *, is_new: bool) -> list[Advice]:
+    relate = Advice(
+        "If it replaces that, pass {}; if both hold, pass {}.",
+        Argument("supersedes", [other]),
+        Argument("distinct_from", [other]),
+    )
+    propose = Advice("To leave it to a reviewer, pass {}.", Argument("propose", True))
+    return [relate, propose] if is_new else [relate]
 
 
 def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
@@ -133,18 +136,21 @@ def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
     ]
     if failures:
         first = failures[0]
-        message = f"The query '{first.query}' would fail. {first.message} {remedy(first)}"
-        _object(change, "unfindable", entry, message, failures=failures)
+        message = f"The query '{first.query}' would fail. {first.message}"
+        _object(change, "unfindable", entry, message, remedy(first), failures=failures)
 
 
-def remedy(failure: Failure) -> str:
+def remedy(failure: Failure) -> Advice:
+    keywords, phrases = Argument("keywords"), Argument("must_include")
     if failure.missing_phrases:
-        return "Keep that phrase in the content, or give the new one with --must-include."
+        return Advice("Keep that phrase in the content, or give the new one with {}.", phrases)
     if failure.reason == "forbidden":
-        return "Make the query more specific, or take that id out of must_not_return."
+        return Advice("Make the query more specific, or take that id out of must_not_return.")
     if failure.missing_words:
-        return "Put what it lacks in the content or in a --keyword, or ask in its own words."
-    return "Make the query more specific, or add a --keyword that sets this memory apart."
+        return Advice(
+            "Put what it lacks in the content or in {}, or ask in its own words.", keywords
+        )
+    return Advice("Make the query more specific, or add {} to set this memory apart.", keywords)
 
 
 def _check_other_tests(

@@ -1,7 +1,8 @@
 """Take an entry out of search, and bring it back."""
 
+from memory_cli.advice import Advice, Argument
 from memory_cli.authoring import editing
-from memory_cli.authoring.add import forced
+from memory_cli.authoring.add import with_force
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import prove
 from memory_cli.browse.selection import select
@@ -26,7 +27,7 @@ def retire(
         previous = editing.retire_in(change, entry, reason)
         # An earlier reason, or a `status` that a page's author used for something else.
         lost = {name: old for name, old in previous.items() if old not in (None, "active")}
-        path = editing.absolute(change, entry.path)
+        path = editing.absolute_path(change, entry.path)
         change.warnings += Corpus.of(change.before).twin_warnings([entry])
         written = change.apply(f"Retire {entry.id}")
         return EditResult("retired", entry.id, path, lost, **vars(written))
@@ -44,7 +45,7 @@ def restore(
 
     An undo is not refused for what the checks find: that comes back as warnings.
     """
-    with changing(workspace, forced(write)) as change:
+    with changing(workspace, with_force(write)) as change:
         if at is None:
             entry, previous = _revive(change, entry_id, match)
             message = f"Restore {entry.id}"
@@ -57,7 +58,7 @@ def restore(
         prove(change, change.before, entry.id)
         overwrites = at is not None and any(map(change.before.read, change.edits))
         written = change.apply(message, checkpoint=overwrites, verbatim=at is not None)
-        path = editing.absolute(change, entry.path)
+        path = editing.absolute_path(change, entry.path)
         return EditResult("restored", entry.id, path, previous, **vars(written))
 
 
@@ -66,7 +67,8 @@ def _revive(change: Change, entry_id: str | None, match: str | None) -> tuple[En
         entry = select(change.before, entry_id, match)
     except Refused as refusal:
         if refusal.code == "not_found" and entry_id:
-            refusal.message += " If it was deleted, `history` finds a commit to give to --at."
+            hint = "If it was deleted, `history` finds a commit to give to {}."
+            refusal.advise(Advice(hint, Argument("at")))
         raise
     undone: Json = {"expires_at": None} if entry.is_expired(change.before.now) else {}
     if entry.status == "retired":

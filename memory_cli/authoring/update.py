@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring import editing
-from memory_cli.authoring.candidate import invalid, read_given
+from memory_cli.authoring.candidate import invalid_candidate, read_given
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import prove
 from memory_cli.browse.selection import select
@@ -74,7 +75,7 @@ def update_in(
     return EditResult(
         "updated",
         entry.id,
-        editing.absolute(change, entry.path),
+        editing.absolute_path(change, entry.path),
         previous=previous,
         superseded=links.get("supersedes", []),
         related=findings.related,
@@ -97,7 +98,7 @@ def _warn_of_state(change: Change, old: Entry, previous: Json) -> None:
 def _with_evidence(change: Change, entry: Entry, fields: Json) -> Json:
     """New citations are anchored, and lift a flag that only the old ones had raised."""
     held = [c for c in entry.citations if isinstance(c, dict) and "digest" in c]
-    fields = editing.anchored(change, fields, held)
+    fields = editing.anchor_citations(change, fields, held)
     if "citations" in fields and (entry.needs_review or "").startswith(STALE_FLAG):
         cited = replace(entry, citations=fields["citations"] or [])
         if not stale_reason(change.before, cited):
@@ -107,16 +108,15 @@ def _with_evidence(change: Change, entry: Entry, fields: Json) -> Json:
 
 def _check_test_fields(change: Change, entry: Entry, test: Json) -> None:
     if "queries" in test and not test["queries"]:
-        raise invalid("'queries' must have at least one query.", ["queries"])
+        raise invalid_candidate("'queries' must have at least one query.", ["queries"])
     untested = "queries" not in test and not Cases.of(change.after).for_entry(entry.id)
     if untested and any(test.values()):
-        raise invalid(f"{entry.id} has no test case yet. Give a query too.", ["queries"])
+        raise invalid_candidate(f"{entry.id} has no test case yet. Give a query too.", ["queries"])
 
 
 def _warn_of_dropped_queries(change: Change, entry: Entry, old_queries: list[str]) -> None:
     kept = editing.queries_of(change, entry.id)
     if isinstance(old_queries, list) and (dropped := [q for q in old_queries if q not in kept]):
-        message = (
-            f"Its test no longer asks {quote_each(dropped)}. --add-query keeps the old queries."
-        )
+        advice = Advice("{} keeps the old queries.", Argument("add_queries"))
+        message = with_advice(f"Its test no longer asks {quote_each(dropped)}.", [advice])
         change.warn("queries_dropped", entry.path, message)

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Iterable
 from pathlib import Path
 
+from memory_cli.advice import Advice, Argument
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Refused, UsageError, clipped, cut
 from memory_cli.store import layout
@@ -22,7 +23,11 @@ def select(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -
     if entry_id is not None and match is None:
         return find_entry(snapshot, entry_id)
     if entry_id is not None or not match or not match.strip():
-        raise UsageError("Give an id, or --match with some of the entry's text, and not both.")
+        raise UsageError(
+            Advice(
+                "Give an id, or {} with some of the entry's text, and not both.", Argument("match")
+            )
+        )
     wanted = fold_line(match)
     found = [entry for entry in corpus.entries() if wanted in fold_line(entry.content)]
     found = [entry for entry in found if wanted == fold_line(entry.content)] or found

@@ -8,12 +8,14 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from memory_cli.advice import Argument, Verb
 from memory_cli.results import Refused, to_json, to_text
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import ProgressBar, Screen
 
 _PATIENCE_SECONDS = 0.4
+_IRREGULAR_FLAGS = {"keywords": "a --keyword", "add_queries": "--add-query"}
 
 
 class Raw(NamedTuple):
@@ -21,6 +23,17 @@ class Raw(NamedTuple):
 
     text: str = ""
     exit_code: int = 0
+
+
+def as_flag(option: Argument | Verb) -> str:
+    """How advice is spelled on the command line."""
+    if isinstance(option, Verb):
+        return f"`memory-cli {option.name} {option.entry_id}`"
+    name, value = option.name.replace("_", "-"), option.value
+    flag = _IRREGULAR_FLAGS.get(option.name, f"--no-{name}" if value is False else f"--{name}")
+    if isinstance(value, list):
+        return " ".join([flag, *value])
+    return f"{flag} {value}" if isinstance(value, str) else flag
 
 
 class Output:

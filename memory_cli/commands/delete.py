@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.delete import DeleteResult, Selection, delete, named
+from memory_cli.authoring.delete import DeleteResult, Selection, delete
 from memory_cli.browse.listing import preview
 from memory_cli.commands import _options
 from memory_cli.results import Refused, cut, plural
@@ -68,7 +68,7 @@ def _ask(entries: Sequence[Entry]) -> bool:
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
         raise Refused(
             "confirmation_required",
-            f"This would delete {named(entries)}, and there is no terminal to ask on. "
+            f"This would delete {list_ids(entries)}, and there is no terminal to ask on. "
             "Pass --force to go on, or --dry-run to see it all.",
             count=len(entries),
             ids=[entry.id for entry in listed],

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.link import Linked, link
+from memory_cli.authoring.link import LinkResult, link
 from memory_cli.commands import _options
 from memory_cli.store.entry import RELATIONS
 
@@ -28,12 +28,12 @@ def configure(parser: ArgumentParser) -> None:
     _options.add_write_options(parser, "secret")
 
 
-def run(args: Namespace) -> Linked:
+def run(args: Namespace) -> LinkResult:
     workspace, write = _options.workspace(args), _options.write_options(args)
     return link(workspace, args.source, args.target, write, relation=args.relation, note=args.note)
 
 
-def view(result: Linked, screen: Screen) -> None:
+def view(result: LinkResult, screen: Screen) -> None:
     told = ("Linked ", "green") if result.status == "linked" else "Already linked: "
     arrow = (f" -{result.relation}-> ", "dim")
     screen.written(result, told, (result.id, "bold"), arrow, (result.to, "bold"))

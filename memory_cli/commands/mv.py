@@ -8,7 +8,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.move import Moved, move
+from memory_cli.authoring.move import MoveResult, move
 from memory_cli.commands import _options
 
 if TYPE_CHECKING:
@@ -25,11 +25,11 @@ def configure(parser: ArgumentParser) -> None:
     _options.add_write_options(parser)
 
 
-def run(args: Namespace) -> Moved:
+def run(args: Namespace) -> MoveResult:
     return move(_options.workspace(args), args.old, args.new, _options.write_options(args))
 
 
-def view(result: Moved, screen: Screen) -> None:
+def view(result: MoveResult, screen: Screen) -> None:
     screen.written(result, ("Renamed ", "green"), result.renamed_from, " to ", (result.id, "bold"))
     for path in result.updated:
         screen.line(("  updated ", "dim"), path)

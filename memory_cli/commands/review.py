@@ -9,7 +9,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.add import forced
+from memory_cli.authoring.add import with_force
 from memory_cli.commands import _fields, _options
 from memory_cli.commands._actions import add_actions
 from memory_cli.commands._edit_view import view_replaced
@@ -61,7 +61,7 @@ def run(args: Namespace) -> ReviewList | ShownReview | ReviewDecision:
     if args.action == "reject":
         return reject_review(workspace, args.id, write, note=args.reason)
     phrases = args.must_include or ()
-    return apply_review(workspace, args.id, forced(write, args.force), must_include=phrases)
+    return apply_review(workspace, args.id, with_force(write, args.force), must_include=phrases)
 
 
 def view(result: ReviewList | ShownReview | ReviewDecision, screen: Screen) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.link import Linked, unlink
+from memory_cli.authoring.link import LinkResult, unlink
 from memory_cli.commands import _options
 
 if TYPE_CHECKING:
@@ -21,12 +21,12 @@ def configure(parser: ArgumentParser) -> None:
     _options.add_write_options(parser)
 
 
-def run(args: Namespace) -> Linked:
+def run(args: Namespace) -> LinkResult:
     workspace, write = _options.workspace(args), _options.write_options(args)
     return unlink(workspace, args.source, args.target, write, relation=args.relation)
 
 
-def view(result: Linked, screen: Screen) -> None:
+def view(result: LinkResult, screen: Screen) -> None:
     screen.written(
         result, ("Unlinked ", "green"), (result.id, "bold"), " from ", (result.to, "bold")
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memory_cli.authoring.add import AddOptions, add_in
-from memory_cli.authoring.candidate import completed, invalid
+from memory_cli.authoring.candidate import invalid_candidate, with_defaults
 from memory_cli.importing.formats import ImportItem, read_items, source_name
 from memory_cli.importing.sources import SourceFile
 from memory_cli.index.corpus import Corpus
@@ -101,8 +101,10 @@ def import_memories(
 def _add_if_new(change: Change, given: Any) -> str | None:
     """The new memory's id. What was retired or reworded since an earlier import is not new."""
     if not isinstance(given, dict) or "content" not in given:
-        raise invalid("A record must be text, or an object that has 'content'.", ["content"])
-    candidate = completed(change.after, given)
+        raise invalid_candidate(
+            "A record must be text, or an object that has 'content'.", ["content"]
+        )
+    candidate = with_defaults(change.after, given)
     if "id" not in given and (setting := _setting(given)):
         candidate["id"] += "-" + ids.generate_id([], setting)
     corpus, content = Corpus.of(change.after), str(given["content"])

@@ -62,7 +62,7 @@ class Cursor:
             save_cache(self._path, json.dumps(self._state).encode())
 
 
-def passes(workspace: Workspace) -> list[Json]:
+def read_passes(workspace: Workspace) -> list[Json]:
     """Of every transcript, newest first."""
     files = workspace.log_dir.glob(f"{_KIND}-*") if workspace.log_dir else ()
     states = (json.loads(load_cache(path) or "{}") for path in files if not path.suffix)

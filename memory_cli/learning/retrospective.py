@@ -3,14 +3,14 @@
 import shlex
 from dataclasses import dataclass
 
+from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring.add import AddOptions, add_in
-from memory_cli.authoring.candidate import completed, read_candidate
+from memory_cli.authoring.candidate import read_candidate, with_defaults
 from memory_cli.authoring.editing import free_path
-from memory_cli.authoring.proof import without_override
 from memory_cli.importing.episodes import id_words
 from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Answer, Judge, Packet
-from memory_cli.learning.cursor import Cursor, passes
+from memory_cli.learning.cursor import Cursor, read_passes
 from memory_cli.learning.prompt import candidates_in, pass_end, prompt_for
 from memory_cli.results import Json, Refused, cut
 from memory_cli.reviews.propose import propose_in
@@ -45,7 +45,7 @@ class Retrospective(Written):
 
 @dataclass
 class Passes:
-    passes: list[Json]
+    read_passes: list[Json]
     omitted: int = 0
 
 
@@ -108,7 +108,7 @@ def retrospect(
 
 
 def list_passes(workspace: Workspace, limit: int | None = 20) -> Passes:
-    return Passes(*cut(passes(workspace), limit))
+    return Passes(*cut(read_passes(workspace), limit))
 
 
 def _nothing_yet(transcript: Transcript) -> Retrospective:
@@ -172,14 +172,17 @@ def _episode_in(change: Change, transcript: Transcript) -> str:
 
 
 def _learn(change: Change, given: Json, episode: str) -> Json:
-    candidate = completed(change.after, given)
+    candidate = with_defaults(change.after, given)
     candidate["edges"] = [{"to": episode, "relation": "derived_from"}]
     named: Json = mask({"id": candidate["id"], "content": candidate.get("content")})
     try:
         with change.attempt():
             return named | _placed(change, candidate)
     except Refused as refusal:
-        message = f"{mask(without_override(refusal))} To answer again, pass --from-start."
+        # A retrospective overrides no check.
+        advice = [each for each in refusal.advice if not each.needs("allow")]
+        advice.append(Advice("To answer again, pass {}.", Argument("from_start", True)))
+        message = mask(with_advice(refusal.reason, advice))
         return named | {"status": refusal.code, "error": refusal.code, "message": message}
 
 

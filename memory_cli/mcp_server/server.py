@@ -1,8 +1,8 @@
 """The protocol: list the tools, run one call at a time, and turn a refusal into a result."""
 
 import json
-import re
 from collections.abc import Callable
+from functools import partial
 
 import anyio
 from jsonschema import Draft202012Validator
@@ -20,6 +20,7 @@ from mcp.types import (
 )
 
 from memory_cli import __version__
+from memory_cli.advice import Argument, Verb, advising
 from memory_cli.context.sessions.calls import record_call
 from memory_cli.mcp_server import tools
 from memory_cli.mcp_server.listing import INSTRUCTIONS, NEXT_STEPS, TOOLS
@@ -29,7 +30,6 @@ from memory_cli.store.workspace import Workspace, is_store, personal_root
 
 # Gives the project's store, or with True the personal one. Kept open, it stays warm.
 Opener = Callable[[bool], Workspace]
-_FLAG_ADVICE = re.compile(r"(?<=\.) [A-Z][^.]*, pass --.*")
 
 
 def serve(open_store: Opener, *, read_only: bool) -> None:
@@ -66,15 +66,26 @@ def _answer(open_store: Opener, call: CallToolRequestParams) -> CallToolResult:
     # Some models fill every optional argument with null.
     arguments = {name: value for name, value in (call.arguments or {}).items() if value is not None}
     try:
-        return _result(_run(open_store, _checked(call.name, arguments), arguments))
+        with advising(partial(_as_tool_argument, TOOLS[call.name])):
+            return _result(_run(open_store, _checked(call.name, arguments), arguments))
     except OSError as error:
         refusal = Refused("io_error", f"{error.filename or 'A file'}: {error.strerror or error}.")
     except Refused as raised:
         refusal = raised
     document = refusal.to_json()
     if step := NEXT_STEPS.get(refusal.code):
-        document |= {"message": _FLAG_ADVICE.sub("", refusal.message), "next": step}
+        document["next"] = step
     return _result(mask(document), is_error=True)
+
+
+def _as_tool_argument(tool: Tool, option: Argument | Verb) -> str | None:
+    """Only what this tool takes, so that a model is never told to override a check."""
+    if option.name == "read_only":
+        return "the server's --read-only"
+    if isinstance(option, Verb) or option.name not in tool.input_schema["properties"]:
+        return None
+    value = "" if option.value is None else f": {to_text(option.value)}"
+    return f"`{option.name}{value}`"
 
 
 def _checked(name: str, arguments: Json) -> Tool:

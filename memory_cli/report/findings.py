@@ -10,7 +10,7 @@ from memory_cli.citations import stale_reason
 from memory_cli.conflicts import sweep
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
-from memory_cli.reviews.dossier import Exhibit, gather
+from memory_cli.reviews.dossier import Exhibit, gather_exhibits
 from memory_cli.reviews.listing import ReviewRow, list_reviews, show_review
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
@@ -81,7 +81,7 @@ def stale_of(snapshot: Snapshot, live: list[Entry]) -> list[StaleCard]:
     found: list[StaleCard] = []
     for entry in sorted(live, key=lambda entry: -entry.priority):
         if reason := stale_reason(snapshot, entry):
-            exhibits = gather(snapshot, entry) if len(found) < _MAX_DIFFS else []
+            exhibits = gather_exhibits(snapshot, entry) if len(found) < _MAX_DIFFS else []
             evidence = [each for each in exhibits if each.kind != "related_memory"]
             found.append(StaleCard(entry.id, reason, _without_repeats(evidence)))
     return found

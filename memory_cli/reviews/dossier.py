@@ -57,7 +57,7 @@ class Exhibit(NamedTuple):
     text: str
 
 
-def gather(snapshot: Snapshot, entry: Entry) -> list[Exhibit]:
+def gather_exhibits(snapshot: Snapshot, entry: Entry) -> list[Exhibit]:
     """Of each citation: the text then and now, the diff and the commits. Then related entries."""
     found = [
         item for state in citation_states(snapshot, entry) for item in _of_citation(snapshot, state)

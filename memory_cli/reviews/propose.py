@@ -26,12 +26,12 @@ def propose_in(change: Change, given: Json, refusal: Refused) -> EditResult:
     else:
         reasons = {memory["id"]: "A memory has this id already."}
     target = Corpus.of(change.after).require(next(iter(reasons)))
-    proposed = editing.anchored(change, memory) | test | links
+    proposed = editing.anchor_citations(change, memory) | test | links
     review = file_proposal(change, target, "replacement", proposed, list(reasons.values()))
     change.check(review.path, change.edits.get(review.path))
     if review.status == "rejected":
         note = f" The note was: {review.note}" if review.note else ""
         message = f"The same replacement was rejected before, in {review.id}.{note}"
         raise Refused("rejected", message, status="rejected", id=memory["id"], review=review.id)
-    path = editing.absolute(change, review.path)
+    path = editing.absolute_path(change, review.path)
     return EditResult("proposed", memory["id"], path, review=review.id)

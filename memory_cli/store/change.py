@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from memory_cli.advice import Advice, Argument
 from memory_cli.git.commit import commit_paths
 from memory_cli.git.compare import has_file
 from memory_cli.results import Json, Notice, Refused
@@ -202,14 +203,18 @@ def changing(workspace: Workspace, options: WriteOptions) -> Iterator[Change]:
 
 def require_writable(workspace: Workspace) -> None:
     if workspace.read_only:
-        raise Refused("read_only", "Writing is turned off, by --read-only or MEMORY_CLI_READ_ONLY.")
+        cause = Advice(
+            "Writing is turned off, by {} or MEMORY_CLI_READ_ONLY.", Argument("read_only", True)
+        )
+        raise Refused("read_only", cause.sentence())
 
 
 def secret_refusal(kind: str) -> Refused:
     return Refused(
         "secret",
         f"The text holds what looks like {kind}, so nothing was written. Say where the credential "
-        "is kept instead. If it is not one, pass --allow secret.",
+        "is kept instead.",
+        Advice("If it is not one, pass {}.", Argument("allow", "secret")),
     )
 
 

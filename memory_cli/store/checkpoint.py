@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from memory_cli.advice import Advice, Argument
 from memory_cli.git import refs
 from memory_cli.git.repository import Repository, blob_id
 from memory_cli.results import Refused, nearest
@@ -84,8 +85,8 @@ def save_automatic(before: Snapshot, reason: str) -> str:
     except Refused as refusal:
         raise Refused(
             "no_checkpoint",
-            f"No checkpoint could be saved, so nothing was changed. {refusal.message} "
-            "To go on with no way back, pass --no-checkpoint.",
+            f"No checkpoint could be saved, so nothing was changed. {refusal.message}",
+            Advice("To go on with no way back, pass {}.", Argument("checkpoint", False)),
         ) from None
     with suppress(Refused):  # the next one clears them away
         remove(workspace, names[:-AUTOMATIC_KEPT])

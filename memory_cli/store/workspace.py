@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any
 
+from memory_cli.advice import Advice, Argument
 from memory_cli.git.repository import Repository
 from memory_cli.results import Notice, Progress, Refused
 from memory_cli.store import layout, local_state
@@ -128,8 +129,8 @@ def find_root(explicit: str | os.PathLike[str] | None = None, start: Path | None
             return parent
     raise Refused(
         "memory_project_not_found",
-        f"There is no memory store in {start}{'' if named else ' or above it'}. "
-        "Run `memory-cli init`, or name a store with --store.",
+        f"There is no memory store in {start}{'' if named else ' or above it'}.",
+        Advice("Run `memory-cli init`, or name a store with {}.", Argument("store")),
         path=str(start),
     )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from memory_cli.advice import Advice, Argument
 from memory_cli.authoring import editing
 from memory_cli.authoring.proof import remedy
 from memory_cli.browse.selection import find_entry
@@ -41,7 +42,9 @@ def feedback(
     if not as_test:
         entry = read(workspace, lambda snapshot: find_entry(snapshot, entry_id))
     elif not query or not query.strip():
-        raise UsageError("--as-test needs the --query that was asked.")
+        raise UsageError(
+            Advice("{} needs the {} that was asked.", Argument("as_test"), Argument("query"))
+        )
     else:
         with changing(workspace, write) as change:
             entry = find_entry(change.before, entry_id)
@@ -97,6 +100,10 @@ def _warn_of_failures(change: Change, cases: list[Case], query: str) -> None:
         if failure and failure.reason == "bad_query":
             raise UsageError(failure.message)
         if failure:
-            advice = "Reword or retire that entry." if failure.forbidden_ids else remedy(failure)
+            advice = (
+                "Reword or retire that entry."
+                if failure.forbidden_ids
+                else remedy(failure).sentence()
+            )
             message = f"This test fails until the miss is mended. {failure.message} {advice}"
             change.warn("test_fails", case.path, message)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from memory_cli.authoring.add import AddOptions, add_in, forced
+from memory_cli.authoring.add import AddOptions, add_in, with_force
 from memory_cli.context import sessions
 from memory_cli.context.sessions.changes import Changes, changes_since, save_baseline
 from memory_cli.context.sessions.handover import HANDOVER, branch_of, handovers, last_handover
@@ -98,7 +98,7 @@ def end(
     given = {"branch": branch, "task": task or begun.task, "learning_index": index}
     details = {name: value for name, value in given.items() if value is not None}
     # Forced: a handover must not be refused as a duplicate of an earlier one.
-    with changing(workspace, forced(write)) as change:
+    with changing(workspace, with_force(write)) as change:
         number = 1 + max((each.number for each in handovers(change.before)), default=0)
         content = _handover_text(summary, next_step)
         # One word: an id is searched, and its year would match every date of that year.

@@ -7,7 +7,7 @@ from memory_cli.citations import STALE_FLAG, citation_states, stale_reason
 from memory_cli.citations.renewal import Renewal, renew
 from memory_cli.judge import Judge
 from memory_cli.results import Refused
-from memory_cli.reviews.dossier import gather, prompt_for
+from memory_cli.reviews.dossier import gather_exhibits, prompt_for
 from memory_cli.store.entry import Entry
 from memory_cli.store.review import base_digest
 from memory_cli.store.snapshot import Snapshot
@@ -76,7 +76,7 @@ def _examine_with_judge(
 ) -> Finding:
     # Both are taken before the call, so that they stand for what the judge saw.
     base, renewal = base_digest(snapshot, entry), renew(snapshot, entry.citations, stale=True)
-    exhibits = gather(snapshot, entry)
+    exhibits = gather_exhibits(snapshot, entry)
     try:
         reply = judge.ask(snapshot, prompt_for(snapshot, entry, exhibits))
         verdict = read_verdict(reply, exhibits, entry.content)

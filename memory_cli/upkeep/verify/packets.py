@@ -7,7 +7,7 @@ from memory_cli.citations.code import load_note, save_note
 from memory_cli.citations.renewal import renew
 from memory_cli.judge import Packet
 from memory_cli.results import Json, Refused
-from memory_cli.reviews.dossier import gather, prompt_for
+from memory_cli.reviews.dossier import gather_exhibits, prompt_for
 from memory_cli.store.entry import Entry
 from memory_cli.store.review import base_digest
 from memory_cli.store.snapshot import Snapshot
@@ -17,7 +17,7 @@ _TOPIC = "packet"
 
 def issue_packet(snapshot: Snapshot, entry: Entry) -> Packet:
     save_note(snapshot.workspace, _TOPIC, entry.id, _fingerprint(snapshot, entry))
-    prompt = prompt_for(snapshot, entry, gather(snapshot, entry))
+    prompt = prompt_for(snapshot, entry, gather_exhibits(snapshot, entry))
     return Packet(prompt, f"memory-cli verify {shlex.quote(entry.id)} --answer FILE")
 
 
