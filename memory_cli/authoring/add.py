@@ -35,7 +35,7 @@ class AddOptions:
     untested: bool = False
     # Whether a missing id or priority is filled in, and not a fault.
     complete: bool = False
-    # Files a candidate that conflicts for review. Without it, such a candidate is refused.
+    # Turns a conflicting candidate into a review. Without it, the candidate is refused.
     propose: Callable[[Change, Json, Refused], EditResult] | None = None
     # Settles the pairs whose words leave open whether they conflict.
     judge: Judge | None = None
@@ -52,12 +52,12 @@ class AddManyResult(Written):
 
 
 def add(workspace: Workspace, given: Any, write: WriteOptions, how: AddOptions) -> EditResult:
-    [judged] = _judged(workspace, [given], write, how)
+    [judged] = _judge_conflicts(workspace, [given], write, how)
     with changing(workspace, with_force(write, how.force)) as change:
         result = _add_or_propose(change, given, how, judged, in_batch=False)
         _warn_of_dangling_edges(change, [result])
         message = f"{'Propose' if result.review else 'Remember'} {result.id}"
-        written = change.apply(message, checkpoint=_checkpoints(change, [result]))
+        written = change.apply(message, checkpoint=_needs_checkpoint(change, [result]))
     return replace(result, **vars(written))
 
 
@@ -67,7 +67,7 @@ def add_many(
     """Each is checked against those before it. One that is refused does not hold up the rest."""
     results: list[Json] = []
     added = []
-    judged = _judged(workspace, candidates, write, how)
+    judged = _judge_conflicts(workspace, candidates, write, how)
     with changing(workspace, with_force(write, how.force)) as change:
         for done, given in enumerate(candidates, 1):
             try:
@@ -82,7 +82,7 @@ def add_many(
             workspace.progress("Adding", done, len(candidates))
         _warn_of_dangling_edges(change, added)
         message = f"Remember {plural(len(added), 'fact')}"
-        written = change.apply(message, checkpoint=_checkpoints(change, added))
+        written = change.apply(message, checkpoint=_needs_checkpoint(change, added))
     refused = len(results) - len(added)
     proposed = sum(result.review is not None for result in added)
     return AddManyResult(
@@ -102,12 +102,12 @@ def add_in(
     before = change.after
     candidate = read_candidate(
         before,
-        _whole(before, given, how),
+        _with_defaults_if_asked(before, given, how),
         untested=how.untested,
         allow_secret="secret" in change.options.allow,
     )
     entry_id = candidate.memory["id"]
-    old = _holder_of_id(change, candidate.memory, how.force)
+    old = _memory_to_replace(change, candidate.memory, how.force)
     path = old.path if old else editing.free_path(change, layout.memory_path(entry_id))
     previous = change.read_json(path) if old else {}
     fields = editing.anchor_citations(change, candidate.memory)
@@ -152,20 +152,25 @@ def with_force(write: WriteOptions, force: bool = True) -> WriteOptions:
     return replace(write, allow=write.allow | FORCE_OVERRIDES) if force else write
 
 
-def _judged(
+def _judge_conflicts(
     workspace: Workspace, candidates: Sequence[Any], write: WriteOptions, how: AddOptions
 ) -> list[ConflictsResult | None]:
-    """Before the lock is taken, since a judge may take minutes."""
+    """Ask the judge about each candidate. Call it before locking, since it may take minutes."""
     if how.judge is None or "conflict" in with_force(write, how.force).allow or workspace.read_only:
         return [None] * len(candidates)
     snapshot = current(workspace)
     return [
-        check_candidate(snapshot, _whole(snapshot, given, how), how.judge, untested=how.untested)
+        check_candidate(
+            snapshot,
+            _with_defaults_if_asked(snapshot, given, how),
+            how.judge,
+            untested=how.untested,
+        )
         for given in candidates
     ]
 
 
-def _whole(snapshot: Snapshot, given: Any, how: AddOptions) -> Any:
+def _with_defaults_if_asked(snapshot: Snapshot, given: Any, how: AddOptions) -> Any:
     return with_defaults(snapshot, given) if how.complete and isinstance(given, dict) else given
 
 
@@ -182,10 +187,10 @@ def _add_or_propose(
     except Refused as refusal:
         if not how.propose or refusal.code not in ("conflict", "exists"):
             raise
-        return how.propose(change, _whole(change.after, given, how), refusal)
+        return how.propose(change, _with_defaults_if_asked(change.after, given, how), refusal)
 
 
-def _holder_of_id(change: Change, fields: Json, force: bool) -> Entry | None:
+def _memory_to_replace(change: Change, fields: Json, force: bool) -> Entry | None:
     """The memory that this one would replace."""
     corpus, entry_id = Corpus.of(change.after), fields["id"]
     old = corpus.get(entry_id)
@@ -213,13 +218,13 @@ def _holder_of_id(change: Change, fields: Json, force: bool) -> Entry | None:
 
 
 def _warn_of_dangling_edges(change: Change, results: list[EditResult]) -> None:
-    """Last, since an edge may point to a later candidate."""
+    """Call it after the whole batch, since an edge may point to a later candidate."""
     for result in results:
         if not result.review:
             editing.warn_of_dangling_edges(change, result.id)
 
 
-def _checkpoints(change: Change, added: list[EditResult]) -> bool:
+def _needs_checkpoint(change: Change, added: list[EditResult]) -> bool:
     has_git = change.workspace.repository is not None
     wanted = change.after.config.dialect.checkpoints_overwrite(has_git=has_git)
     return wanted and any(result.previous for result in added)

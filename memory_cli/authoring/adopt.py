@@ -1,4 +1,4 @@
-"""Make a folder of the repository the store's pages, where it is."""
+"""Use an existing folder of the repository as the store's pages, without moving it."""
 
 import os
 from pathlib import Path
@@ -31,8 +31,10 @@ def pages_setting(folder: Path, root: Path, boundary: Path) -> str:
 def adopt_pages(change: Change, setting: str) -> int | None:
     """Point the config at the folder, and give the number of pages there if it can be read."""
     config = with_setting(change.read_json(layout.CONFIG), "pages.dir", setting)
-    checks = config["validate"] = _table(config.get("validate"))
-    checks["severity"] = dict.fromkeys(_ONLY_WARNINGS, "warning") | _table(checks.get("severity"))
+    checks = config["validate"] = _dict_or_empty(config.get("validate"))
+    checks["severity"] = dict.fromkeys(_ONLY_WARNINGS, "warning") | _dict_or_empty(
+        checks.get("severity")
+    )
     change.write_json(layout.CONFIG, config)
     if not change.workspace.root.is_dir():  # In a dry run, `..` leads nowhere yet.
         return None
@@ -44,7 +46,7 @@ def adopt_pages(change: Change, setting: str) -> int | None:
     return len(adopted)
 
 
-def _table(value: object) -> dict[str, object]:
+def _dict_or_empty(value: object) -> dict[str, object]:
     return value if isinstance(value, dict) else {}
 
 

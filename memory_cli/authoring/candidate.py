@@ -57,7 +57,7 @@ def read_given(snapshot: Snapshot, given: Any, *, allow_secret: bool = False) ->
     for name, value in () if allow_secret else given.items():
         for kind in secrets_in([name, value]).values():
             raise secret_refusal(kind + (f", in '{name}'" if name in _READERS else ""))
-    values = _checked(given, snapshot.config.dialect)
+    values = _validate_fields(given, snapshot.config.dialect)
     merged = given | values
     if "tier" in values:
         merged = _with_tier(merged, merged.pop("tier"), snapshot.now)
@@ -71,7 +71,7 @@ def read_candidate(
     snapshot: Snapshot, given: Any, *, untested: bool = False, allow_secret: bool = False
 ) -> CandidateFields:
     """A whole candidate. It may lack queries if it is `untested` or takes over another's."""
-    missing = _missing(given, untested) if isinstance(given, dict) else []
+    missing = _missing_fields(given, untested) if isinstance(given, dict) else []
     try:
         read = read_given(snapshot, given, allow_secret=allow_secret)
     except Refused as refusal:
@@ -95,7 +95,7 @@ def read_candidate(
     return read._replace(memory={k: v for k, v in read.memory.items() if v is not None})
 
 
-def _checked(given: Json, dialect: Dialect) -> Json:
+def _validate_fields(given: Json, dialect: Dialect) -> Json:
     """The known fields in their proper form, or a refusal that names each wrong one."""
     values, faults = dialect.read_candidate_fields(given, _READERS, REQUIRED)
     for name in given.keys() & memory.REQUIRED:
@@ -111,7 +111,7 @@ def _checked(given: Json, dialect: Dialect) -> Json:
     return values
 
 
-def _missing(given: Json, untested: bool) -> list[str]:
+def _missing_fields(given: Json, untested: bool) -> list[str]:
     values, faults = fields.read_fields(given, _READERS)
     present = {*faults, *(name for name, value in values.items() if value or name != "queries")}
     if values.get("tier") in _TIER_PRIORITIES:

@@ -33,7 +33,7 @@ class ConflictsResult:
 def check_candidate(
     snapshot: Snapshot, given: Any, judge: Judge | None = None, *, untested: bool = False
 ) -> ConflictsResult:
-    """With a judge, hold no lock: it may take minutes."""
+    """Find the candidate's conflicts. Hold no lock if there is a judge: it may take minutes."""
     try:
         candidate = read_candidate(snapshot, given, untested=untested)
     except Refused as refusal:

@@ -51,16 +51,16 @@ def delete(
     workspace: Workspace, selection: Selection, write: WriteOptions, confirm: Confirm | None = None
 ) -> DeleteResult:
     """`confirm` is asked before the lock is taken, and nothing that it did not see is deleted."""
-    _check(selection)
+    _validate_selection(selection)
     agreed = None
     if confirm and not write.dry_run:
         require_writable(workspace)
-        proposed = reading.read(workspace, lambda snapshot: _selected(snapshot, selection))
+        proposed = reading.read(workspace, lambda snapshot: _select_entries(snapshot, selection))
         if proposed and not confirm(proposed):
             raise Refused("cancelled", "Nothing was deleted.")
         agreed = {entry.path for entry in proposed}
     with changing(workspace, write) as change:
-        entries = _selected(change.before, selection)
+        entries = _select_entries(change.before, selection)
         return _remove(change, [e for e in entries if agreed is None or e.path in agreed])
 
 
@@ -69,14 +69,14 @@ def list_ids(entries: Sequence[Entry]) -> str:
     return ", ".join(ids) + (f" and {more:,} more" if more else "")
 
 
-def _check(selection: Selection) -> None:
+def _validate_selection(selection: Selection) -> None:
     if bool(selection.ids) + (selection.match is not None) + bool(selection.tier) != 1:
         raise UsageError("Say what to delete with one of these: ids, --match or --tier.")
     if not selection.tier and (selection.tags or selection.older_than_days is not None):
         raise UsageError("--tag and --older-than narrow --tier, so give that too.")
 
 
-def _selected(snapshot: Snapshot, selection: Selection) -> list[Entry]:
+def _select_entries(snapshot: Snapshot, selection: Selection) -> list[Entry]:
     corpus = Corpus.of(snapshot)
     if selection.ids:
         return find_entries(snapshot, selection.ids)
@@ -89,7 +89,7 @@ def _selected(snapshot: Snapshot, selection: Selection) -> list[Entry]:
 
 
 def _older_than(snapshot: Snapshot, entries: list[Entry], days: int) -> list[Entry]:
-    """By last commit. An entry with uncommitted edits is new, whenever that commit was."""
+    """The entries last committed over `days` ago. One with uncommitted edits counts as new."""
     workspace = snapshot.workspace
     repository = workspace.require_git("--older-than")
     history = history_of(snapshot)
@@ -138,7 +138,7 @@ def _remove(change: Change, entries: list[Entry]) -> DeleteResult:
 
 
 def _remove_exclusions(change: Change, ids: set[str]) -> None:
-    """Left in `must_not_return`, an id would forbid whichever entry takes it next."""
+    """Take the ids out of `must_not_return`, or they would forbid the next entry to use one."""
     cases = Cases.of(change.before)
     forbidding = {case.path: case for gone in ids for case in cases.that_forbid(gone)}
     for path, case in forbidding.items():
@@ -148,7 +148,7 @@ def _remove_exclusions(change: Change, ids: set[str]) -> None:
 
 
 def _remove_reviews(change: Change, ids: set[str]) -> list[str]:
-    """Those that wait to change these entries. Decided ones are a record, and stay."""
+    """Remove the pending reviews of these entries. Decided ones stay, as a record."""
     removed = []
     for review in read_reviews(change.before)[0]:
         if review.status != "pending":

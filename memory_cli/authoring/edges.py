@@ -36,20 +36,20 @@ def remove_edges_to(change: Change, entry: Entry) -> list[str]:
 
 def remove_edges(change: Change, source: Entry, target_id: str, relation: str | None) -> None:
     def is_unwanted(link: Link) -> bool:
-        return relation in (None, link["relation"]) and _leads(change, source, link, target_id)
+        return relation in (None, link["relation"]) and _points_to(change, source, link, target_id)
 
     if source.is_page:
         edit_page(change, source.path, lambda data: edit.remove_edges(data, is_unwanted))
         return
     document = change.read_json(source.path)
-    kept = [edge for edge in _written_edges(document) if not _is_edge(edge, target_id, relation)]
-    if kept != _written_edges(document):
+    kept = [edge for edge in _raw_edges(document) if not _is_edge(edge, target_id, relation)]
+    if kept != _raw_edges(document):
         document["edges"] = kept
         change.write_json(source.path, {k: v for k, v in document.items() if k != "edges" or kept})
 
 
 def links_in_prose(change: Change, page: Entry, target_id: str) -> list[Link]:
-    return [k for k in page.links if "relation" not in k and _leads(change, page, k, target_id)]
+    return [k for k in page.links if "relation" not in k and _points_to(change, page, k, target_id)]
 
 
 def warn_of_prose(change: Change, page: Entry, target_id: str, outcome: str) -> None:
@@ -62,7 +62,7 @@ def edge_target(edge: Any) -> Any:
     return edge.get("to") if isinstance(edge, dict) else edge
 
 
-def _written_edges(document: dict[str, Any]) -> list[Any]:
+def _raw_edges(document: dict[str, Any]) -> list[Any]:
     """A memory's edges as its file has them: objects or bare ids, in a list or alone."""
     edges = document.get("edges") or []
     return edges if isinstance(edges, list) else [edges]
@@ -75,7 +75,7 @@ def _is_edge(edge: Any, target_id: str, relation: str | None) -> bool:
 
 def _add_to_memory(change: Change, memory: Entry, edge: Edge) -> None:
     document = change.read_json(memory.path)
-    edges = list(_written_edges(document))
+    edges = list(_raw_edges(document))
     same = [n for n, old in enumerate(edges) if _is_edge(old, edge["to"], edge["relation"])]
     if not same:
         edges.append(edge)
@@ -88,14 +88,16 @@ def _add_to_memory(change: Change, memory: Entry, edge: Edge) -> None:
 
 def _add_to_page(change: Change, page: Entry, target: Entry, edge: Edge) -> None:
     def is_same(link: Link) -> bool:
-        return link.get("relation") == edge["relation"] and _leads(change, page, link, target.id)
+        return link.get("relation") == edge["relation"] and _points_to(
+            change, page, link, target.id
+        )
 
     if any(is_same(old) and edge.get("note") in (None, old.get("note")) for old in page.links):
         return
-    # A memory's id is the last thing that a name is taken for, so a page can stand in its way.
+    # A link resolves to pages first, so a page with the same name can shadow a memory.
     for name in (slug_of(target.id), f"{layout.MEMORIES}/{target.id}"):
         named = Link(target=name, style="wiki", line=0)
-        if not set(name) & set("#|") and _leads(change, page, named, target.id):
+        if not set(name) & set("#|") and _points_to(change, page, named, target.id):
             edge["to"] = name
             edit_page(change, page.path, lambda data: edit.remove_edges(data, is_same))
             edit_page(change, page.path, lambda data: edit.add_edge(data, edge))
@@ -108,6 +110,6 @@ def _add_to_page(change: Change, page: Entry, target: Entry, edge: Edge) -> None
     )
 
 
-def _leads(change: Change, page: Entry, link: Link, target_id: str) -> bool:
+def _points_to(change: Change, page: Entry, link: Link, target_id: str) -> bool:
     found = Graph.of(change.before).resolver.among_entries(page, link).entry
     return found.id == target_id if found else slug_of(link["target"]) == slug_of(target_id)

@@ -79,7 +79,7 @@ def edit_page(change: Change, path: str, edited: Callable[[bytes], bytes]) -> No
 
 
 def patch_test(change: Change, entry: Entry, patch: Json) -> Json:
-    """The same for the entry's test case, which is made if `patch` has queries and it has none."""
+    """Patch the entry's test case. If it has none and `patch` has queries, create one."""
     cases = Cases.of(change.after).for_entry(entry.id)
     if cases:
         return patch_json(change, cases[0].path, patch)
@@ -107,14 +107,14 @@ def free_path(change: Change, path: str) -> str:
 def retire_in(change: Change, entry: Entry, reason: str | None) -> Json:
     patch = {"status": "retired", "retired_at": entry.retired_at or _today(change)}
     previous = patch_memory(change, entry, patch | ({"retired_reason": reason} if reason else {}))
-    # Its author's own, such as "accepted" on a decision record. `restore` puts it back.
+    # Save a status that the author set, such as "accepted", for `restore` to put back.
     if previous.get("status") not in (None, "active"):
         patch_memory(change, entry, {"former_status": previous["status"]})
     return previous
 
 
 def link_in(change: Change, entry: Entry, links: dict[str, list[str]]) -> Json:
-    """Add edges by relation. What is superseded is retired, and hands its queries on."""
+    """Add edges by relation. A superseded entry is retired, and `entry` inherits its queries."""
     edges = list(entry.edges)
     inherited: list[str] = []
     for relation, targets in links.items():

@@ -117,7 +117,7 @@ def init(
 
 
 def _prepare(workspace: Workspace, repository: Path | None, semantic: bool) -> None:
-    """The model comes first, so that a download that fails leaves nothing behind."""
+    """Download the model before making anything, so that a failure leaves nothing behind."""
     require_writable(workspace)
     if semantic:
         from memory_cli.search.semantic.download import download_model
@@ -141,7 +141,7 @@ def _make_folder(root: Path) -> None:
 
 
 def _write_config(change: Change) -> None:
-    """The settings that the file has already stay."""
+    """Write the config, keeping the settings that the file already has."""
     config: Json = {"format": FORMAT, **change.read_json(layout.CONFIG)}
     for key in _WRITTEN_SETTINGS:
         section, name = key.split(".")
@@ -151,7 +151,7 @@ def _write_config(change: Change) -> None:
 
 
 def _keep_folders(change: Change) -> None:
-    """Git keeps no empty folder."""
+    """Put a placeholder file in each empty folder, since git tracks only files."""
     folders = [layout.MEMORIES, layout.TEST_CASES]
     if change.after.config["pages.dir"] == SETTINGS["pages.dir"][0]:
         folders.append(change.after.config["pages.dir"])

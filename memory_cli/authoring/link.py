@@ -64,7 +64,7 @@ def unlink(
         target_id = target.id if target else target_name
         remove_edges(change, source, target_id, relation)
         if change.after.read(source.path) == change.before.read(source.path):
-            raise _not_linked(change, source, target_id, relation)
+            raise _not_linked_refusal(change, source, target_id, relation)
         if relation in (None, "related"):
             warn_of_prose(change, source, target_id, "still links them")
         written = change.apply(f"Unlink {source.id} from {target_id}")
@@ -72,7 +72,9 @@ def unlink(
     return LinkResult("unlinked", source.id, target_id, path, relation, **vars(written))
 
 
-def _not_linked(change: Change, source: Entry, target_id: str, relation: str | None) -> Refused:
+def _not_linked_refusal(
+    change: Change, source: Entry, target_id: str, relation: str | None
+) -> Refused:
     message = f"'{source.id}' has no {relation + ' ' if relation else ''}edge to '{target_id}'."
     if prose := links_in_prose(change, source, target_id):
         place = f"{change.workspace.shown(source.path)}:{prose[0]['line']}"

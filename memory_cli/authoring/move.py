@@ -33,7 +33,7 @@ class MoveResult(Written):
 def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions) -> MoveResult:
     with changing(workspace, write) as change:
         old = find_entry(change.before, old_name)
-        new = _renamed(change, old, new_name)
+        new = _entry_with_name(change, old, new_name)
         change.write_all({old.path: None, new.path: change.before.read(old.path)})
         if not old.is_page:
             change.write_json(new.path, {**change.read_json(new.path), "id": new.id})
@@ -54,7 +54,7 @@ def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions
     return MoveResult("moved", old.id, new.id, workspace.shown(new.path), updated, **vars(written))
 
 
-def _renamed(change: Change, old: Entry, name: str) -> Entry:
+def _entry_with_name(change: Change, old: Entry, name: str) -> Entry:
     config = change.before.config
     if old.is_page:
         if name.endswith("/"):
@@ -88,12 +88,12 @@ def _require_free(change: Change, old: Entry, new: Entry) -> None:
 
 
 def _update_citations(change: Change, old: Entry, new: Entry) -> None:
-    """Or a memory that cites the page would be stale until git is told of the rename."""
+    """Point citations at the new path, or they would be stale until git knows of the rename."""
     was, now = (change.workspace.repository_path(entry.path) for entry in (old, new))
 
-    def followed(citation: Any) -> Any:
+    def update_citation(citation: Any) -> Any:
         if isinstance(citation, list):
-            return [followed(item) for item in citation]
+            return [update_citation(item) for item in citation]
         if cited_path(citation) != was:
             return citation
         return (
@@ -104,7 +104,9 @@ def _update_citations(change: Change, old: Entry, new: Entry) -> None:
         if not entry.is_page and was in map(cited_path, entry.citations):
             path = new.path if entry.path == old.path else entry.path
             document = change.read_json(path)
-            change.write_json(path, {**document, "citations": followed(document["citations"])})
+            change.write_json(
+                path, {**document, "citations": update_citation(document["citations"])}
+            )
 
 
 def _update_cases(change: Change, old: Entry, new: Entry) -> None:
@@ -118,7 +120,7 @@ def _update_cases(change: Change, old: Entry, new: Entry) -> None:
 
 
 def _update_reviews(change: Change, old: Entry, new: Entry) -> None:
-    """A proposal that could be applied before the rename still can be after it."""
+    """Update reviews, so that a proposal that applied before the rename still applies."""
     for review in read_reviews(change.before)[0]:
         _rewrite(change, review.path, old, new)
         subject = Corpus.of(change.before).get(review.memory_id)
@@ -141,18 +143,18 @@ def _rewrite(change: Change, path: str, old: Entry, new: Entry) -> None:
 
 
 def _with_id(document: Json, old: str, new: str) -> Json:
-    """A memory, test case, review or proposal, with each field that holds an id brought along."""
+    """A memory, test case, review or proposal, with the old id replaced in every id field."""
 
-    def renamed(value: Any) -> Any:
+    def replace_id(value: Any) -> Any:
         if isinstance(value, list):
-            return [renamed(item) for item in value]
+            return [replace_id(item) for item in value]
         if edge_target(value) != old:
             return value
         return {**value, "to": new} if isinstance(value, dict) else new
 
     edited = dict(document)
     for key in document.keys() & {"memory_id", "must_not_return", "edges"}:
-        edited[key] = renamed(document[key])
+        edited[key] = replace_id(document[key])
     if isinstance(proposed := document.get("proposed"), dict):
         edited["proposed"] = _with_id(proposed, old, new)
         if proposed.get("id") == old:

@@ -35,7 +35,7 @@ def bring_back(
             status="not_found",
             id=entry_id,
         )
-    path = current.path if current else _place_for(change, old, entry_id)
+    path = current.path if current else _restore_path(change, old, entry_id)
     change.write(path, then.read(old.path))
     if old.id != entry_id and not old.is_page:
         editing.patch_json(change, path, {"id": entry_id})
@@ -59,8 +59,8 @@ def _matching_id(now: Snapshot, then: Snapshot, entry_id: str | None, match: str
         return select(then, entry_id, match).id
 
 
-def _place_for(change: Change, old: Entry, entry_id: str) -> str:
-    """For an entry that is gone, or whose file can no longer be read."""
+def _restore_path(change: Change, old: Entry, entry_id: str) -> str:
+    """Where to write an entry that is gone, or whose file can no longer be read."""
     if twins := Corpus.of(change.before).like(entry_id):
         raise Refused(
             "exists",
@@ -74,7 +74,7 @@ def _place_for(change: Change, old: Entry, entry_id: str) -> str:
 
 
 def _bring_back_tests(change: Change, then: Snapshot, old_id: str, entry_id: str) -> None:
-    """A test describes one wording, so it goes back too. If there was none, today's stays."""
+    """Restore the old test, which fits the old wording. If there was none, today's stays."""
     places = [case.path for case in Cases.of(change.before).for_entry(entry_id)]
     for case in Cases.of(then).for_entry(old_id):
         path = case.path if old_id == entry_id else layout.test_case_path(entry_id)

@@ -1,4 +1,4 @@
-"""Prove a change to an entry before it is written."""
+"""Check an edit before it is written: rules budget, conflicts, findability and regressions."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -63,7 +63,7 @@ def prove(
     return findings
 
 
-def _object(
+def _refuse_or_warn(
     change: Change, check: str, entry: Entry, reason: str, *advice: Advice, **details: Any
 ) -> None:
     if check in change.options.allow or not change.after.config.dialect.refuses(check):
@@ -106,7 +106,7 @@ def _check_conflicts(
         if "conflict" in change.options.allow:  # it is written, so it is too late for an argument
             link = f"memory-cli link {new.id} {other} --relation distinct_from"
             reason, advice = f"{reason} Retire one, or if both hold, run `{link}`.", []
-        _object(change, "conflict", new, reason, *advice, **details)
+        _refuse_or_warn(change, "conflict", new, reason, *advice, **details)
     return findings
 
 
@@ -137,7 +137,7 @@ def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
     if failures:
         first = failures[0]
         message = f"The query '{first.query}' would fail. {first.message}"
-        _object(change, "unfindable", entry, message, remedy(first), failures=failures)
+        _refuse_or_warn(change, "unfindable", entry, message, remedy(first), failures=failures)
 
 
 def remedy(failure: Failure) -> Advice:
@@ -181,7 +181,7 @@ def _check_other_tests(
             f"It would break the test of {first.memory_id}, for the query '{first.query}'. "
             f"{first.message} Word this memory more narrowly{keyword}."
         )
-        _object(change, "regression", entry, message, failures=failures)
+        _refuse_or_warn(change, "regression", entry, message, failures=failures)
 
 
 def _may_outrank(snapshot: Snapshot, entry: Entry, case: Case, query: str) -> bool:

@@ -17,7 +17,7 @@ from memory_cli.store.pages.retarget import retarget
 
 
 class Relinker:
-    """Besides links to the renamed entry, this mends those that its new name would capture."""
+    """Rewrites links to a renamed entry, and links that would now resolve to it by mistake."""
 
     def __init__(self, change: Change, old: Entry, new: Entry) -> None:
         self.change = change
@@ -25,16 +25,16 @@ class Relinker:
         self.new = new
         self.graph = Graph.of(change.before)
         self.before = self.graph.resolver
-        self.after = Resolver(change.before, self._named_after)
+        self.after = Resolver(change.before, self._lookup_after_rename)
         self._new_names = names_of(new)
 
     def run(self) -> None:
-        """The renamed entry's file is at its new path in the change already."""
-        for page in self._concerned():
-            moved = self._renamed(page)
-            edit_page(self.change, moved.path, partial(self._relinked, page))
+        """Rewrite the links. The change must already have the entry's file at its new path."""
+        for page in self._affected_pages():
+            moved = self._after_rename(page)
+            edit_page(self.change, moved.path, partial(self._rewrite_links, page))
 
-    def _concerned(self) -> list[Entry]:
+    def _affected_pages(self) -> list[Entry]:
         # The index knows nothing of targets in HTML or in unused definitions, hence the text.
         names = names_of(self.old) | self._new_names
         ends = (self.old, self.new)
@@ -45,18 +45,18 @@ class Relinker:
             if page.path in linking or page.path == self.old.path or _mentions(page, names)
         ]
 
-    def _relinked(self, page: Entry, data: bytes) -> bytes:
+    def _rewrite_links(self, page: Entry, data: bytes) -> bytes:
         edited = retarget(data, partial(self._new_target, page))
         reread = parse_page(page.path, slug_of(page.id), edited).entry
         if reread is None or len(reread.links) != len(page.links):
-            raise self._cannot_link(page)
+            raise self._cannot_link_refusal(page)
         return edited
 
     def _new_target(self, page: Entry, link: Link) -> str | None:
-        was, moved = self.before.among_entries(page, link), self._renamed(page)
+        was, moved = self.before.among_entries(page, link), self._after_rename(page)
         now = self.after.among_entries(moved, link)
         if was.entry:
-            wanted = self._renamed(was.entry)
+            wanted = self._after_rename(was.entry)
             is_old_id = "relation" in link and slug_of(link["target"]) == slug_of(self.old.id)
             if now.entry and now.entry.path == wanted.path and not is_old_id:
                 return None
@@ -64,15 +64,17 @@ class Relinker:
                 found = self.after.among_entries(moved, {**link, "target": target}).entry
                 if found and found.path == wanted.path:
                     return target
-            raise self._cannot_link(page)
+            raise self._cannot_link_refusal(page)
         if was.state == "ambiguous" and self.old.id in (entry.id for entry in was.candidates):
             message = f"[[{link['target']}]] on line {link['line']} named several pages, "
             message += f"{self.old.id} among them, and was left as it is. Check it."
             self.change.warn("ambiguous_link", moved.path, message)
-        return self._rebased(link) if moved is self.new and was.state == "dangling" else None
+        return (
+            self._rebase_file_link(link) if moved is self.new and was.state == "dangling" else None
+        )
 
     def _spellings(self, page: Entry, link: Link, was: Entry, wanted: Entry) -> Iterator[str]:
-        """Names for `wanted`. The first is in the manner of the one that was typed."""
+        """Link targets for `wanted`, starting with one in the style of the original link."""
         typed, slug = link["target"], slug_of(wanted.id)
         ending = ".md" if typed.lower().endswith(".md") and wanted.is_page else ""
         is_bare_name = "/" not in typed and typed.removesuffix(".md") != slug_of(was.id)
@@ -93,11 +95,11 @@ class Relinker:
 
     def _path_like(self, typed: str, page: Entry, was: Entry, wanted: Entry) -> str:
         if not typed.startswith("/"):
-            return _relative(self.after.place(wanted), self.after.place(page), typed)
+            return _relative_path(self.after.place(wanted), self.after.place(page), typed)
         from_pages = wanted.is_page and typed.count("/") <= was.id.count("/")
         return f"/{slug_of(wanted.id)}.md" if from_pages else f"/{self.after.place(wanted)}"
 
-    def _rebased(self, link: Link) -> str | None:
+    def _rebase_file_link(self, link: Link) -> str | None:
         """A moved page's link to an image or other file, from the page's new folder."""
         typed = link["target"]
         old_place, new_place = self.before.place(self.old), self.after.place(self.new)
@@ -107,16 +109,16 @@ class Relinker:
         is_relative = link["style"] == "markdown" or typed.startswith(("./", "../"))
         if not is_relative and not ("/" in typed and self.before.has_file(path)):
             return None
-        return _relative(path, new_place, typed) + ("/" if typed.endswith("/") else "")
+        return _relative_path(path, new_place, typed) + ("/" if typed.endswith("/") else "")
 
-    def _renamed(self, entry: Entry) -> Entry:
+    def _after_rename(self, entry: Entry) -> Entry:
         return self.new if entry.path == self.old.path else entry
 
-    def _named_after(self, key: str) -> list[Entry]:
+    def _lookup_after_rename(self, key: str) -> list[Entry]:
         others = [entry for entry in self.before.named(key) if entry.path != self.old.path]
         return [*others, self.new] if key in self._new_names else others
 
-    def _cannot_link(self, page: Entry) -> Refused:
+    def _cannot_link_refusal(self, page: Entry) -> Refused:
         return Refused(
             "cannot_edit",
             f"{self.change.workspace.shown(page.path)}: its links cannot be kept working with the "
@@ -129,7 +131,7 @@ def _mentions(page: Entry, names: set[str]) -> bool:
     return any(name in text for name in names if name != ".")
 
 
-def _relative(path: str, page_path: str, typed: str) -> str:
+def _relative_path(path: str, page_path: str, typed: str) -> str:
     # `relpath` works from the current folder, which must not limit how far up a path can go.
     depth = "/_" * (path.count("../") + 1)
     target = posixpath.relpath(f"{depth}/{path}", f"{depth}/{posixpath.dirname(page_path)}")

@@ -1,4 +1,4 @@
-"""What a new page may be called."""
+"""Validate the slug of a new page."""
 
 from memory_cli.store.config import Config
 from memory_cli.store.ids import name_fault

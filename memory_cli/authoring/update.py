@@ -55,7 +55,7 @@ def update_in(
     if entry.tier != "temporary" and "expires_at" not in given and not fields.get("expires_at"):
         fields.pop("expires_at", None)
     _check_test_fields(change, entry, test)
-    previous = editing.patch_memory(change, entry, _with_evidence(change, entry, fields))
+    previous = editing.patch_memory(change, entry, _anchor_new_citations(change, entry, fields))
     if not entry.is_page:
         # Test fields that were left in the memory's file have just been given their proper place.
         editing.patch_json(change, entry.path, dict.fromkeys(test))
@@ -83,7 +83,7 @@ def update_in(
 
 
 def _warn_of_state(change: Change, old: Entry, previous: Json) -> None:
-    """What someone who has just changed a memory would not expect of it."""
+    """Warn if the updated memory is hidden from search or is still stale."""
     entry = Corpus.of(change.after).require(old.id)
     if "status" not in previous:
         editing.warn_if_hidden(change, entry)
@@ -95,7 +95,7 @@ def _warn_of_state(change: Change, old: Entry, previous: Json) -> None:
         change.warn("stale_citation", entry.path, message)
 
 
-def _with_evidence(change: Change, entry: Entry, fields: Json) -> Json:
+def _anchor_new_citations(change: Change, entry: Entry, fields: Json) -> Json:
     """New citations are anchored, and lift a flag that only the old ones had raised."""
     held = [c for c in entry.citations if isinstance(c, dict) and "digest" in c]
     fields = editing.anchor_citations(change, fields, held)

@@ -10,7 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memory_cli.authoring.delete import DeleteResult, Selection, delete
+from memory_cli.authoring.delete import DeleteResult, Selection, delete, list_ids
 from memory_cli.browse.listing import preview
 from memory_cli.commands import _options
 from memory_cli.results import Refused, cut, plural

@@ -22,39 +22,39 @@ class Cursor:
     @property
     def position(self) -> int:
         """How many turns have been read. 0 if the transcript no longer starts with them."""
-        return self._marked("read") or 0
+        return self._saved_position("read") or 0
 
     @property
     def offered(self) -> tuple[int, int] | None:
-        """The turns of the last packet. The conversation has often gone on since."""
-        end = self._marked("offered")
+        """The range of turns in the last packet. The transcript may have grown since."""
+        end = self._saved_position("offered")
         return None if end is None else (self._state["offered_from"], end)
 
     def offer(self, start: int, end: int) -> None:
-        self._save(offered=self._mark(end), offered_from=start)
+        self._save(offered=self._fingerprint(end), offered_from=start)
 
     def was_last_answer(self, answer: str) -> bool:
         return self.position > 0 and self._state.get("answer") == digest(answer)
 
     def advance(self, start: int, end: int, counts: Json, answer: str | None) -> None:
-        self._note({"status": "ok", "start": start, "end": end, **counts})
-        self._save(read=self._mark(end), offered=None, answer=answer and digest(answer))
+        self._log_pass({"status": "ok", "start": start, "end": end, **counts})
+        self._save(read=self._fingerprint(end), offered=None, answer=answer and digest(answer))
 
     def fail(self, start: int, end: int, error: str) -> None:
-        self._note({"status": "failed", "start": start, "end": end, "error": error})
+        self._log_pass({"status": "failed", "start": start, "end": end, "error": error})
         self._save()
 
-    def _note(self, outcome: Json) -> None:
+    def _log_pass(self, outcome: Json) -> None:
         transcript, at = self._transcript, self._workspace.now.isoformat()
         done = {"at": at, "transcript": transcript.name, "session": transcript.session, **outcome}
         self._state["passes"] = [*self._state.get("passes", []), done][-_PASSES_KEPT:]
 
-    def _mark(self, end: int) -> list[int | str]:
+    def _fingerprint(self, end: int) -> list[int | str]:
         return [end, _digest(self._transcript.turns[:end])]
 
-    def _marked(self, name: str) -> int | None:
+    def _saved_position(self, name: str) -> int | None:
         mark = self._state.get(name)
-        return int(mark[0]) if mark and mark == self._mark(mark[0]) else None
+        return int(mark[0]) if mark and mark == self._fingerprint(mark[0]) else None
 
     def _save(self, **changes: object) -> None:
         self._state.update(changes)
@@ -63,7 +63,7 @@ class Cursor:
 
 
 def read_passes(workspace: Workspace) -> list[Json]:
-    """Of every transcript, newest first."""
+    """The logged passes of every transcript, newest first."""
     files = workspace.log_dir.glob(f"{_KIND}-*") if workspace.log_dir else ()
     states = (json.loads(load_cache(path) or "{}") for path in files if not path.suffix)
     found = [done for state in states for done in state.get("passes", [])]

@@ -63,8 +63,10 @@ def prompt_for(snapshot: Snapshot, turns: Sequence[Turn], start: int, end: int) 
             known |= {each.entry.id: each.entry.content[:_KNOWN_CHARS] for each in found.passed}
     parts = {
         "Known already": [{"id": id_, "content": content} for id_, content in known.items()],
-        "Earlier turns, which have been read": list(map(_said, turns[:start][-_EARLIER_TURNS:])),
-        "The conversation": list(map(_said, turns[start:end])),
+        "Earlier turns, which have been read": list(
+            map(_turn_json, turns[:start][-_EARLIER_TURNS:])
+        ),
+        "The conversation": list(map(_turn_json, turns[start:end])),
     }
     sections = (
         "\n".join([f"{title}:", *(json.dumps(row, ensure_ascii=False) for row in rows)])
@@ -87,7 +89,7 @@ def candidates_in(reply: Any) -> list[Json]:
     return [{name: item[name] for name in _TAKEN if item.get(name) is not None} for item in found]
 
 
-def _said(turn: Turn) -> Json:
+def _turn_json(turn: Turn) -> Json:
     text, half = turn.text, _TURN_CHARS // 2
     shown = text if len(text) <= _TURN_CHARS else f"{text[:half]}\n[…]\n{text[-half:]}"
     return {"role": turn.role, "content": shown}

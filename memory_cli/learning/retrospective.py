@@ -45,7 +45,7 @@ class Retrospective(Written):
 
 @dataclass
 class Passes:
-    read_passes: list[Json]
+    passes: list[Json]
     omitted: int = 0
 
 
@@ -57,7 +57,7 @@ def next_packet(
     start = 0 if from_start else cursor.position
     end = pass_end(transcript.turns, start)
     if start == end:
-        return _nothing_yet(transcript)
+        return _empty_result(transcript)
     prompt = read(workspace, lambda snapshot: prompt_for(snapshot, transcript.turns, start, end))
     cursor.offer(start, end)
     personal = " --user" if workspace.is_personal else ""
@@ -75,12 +75,12 @@ def retrospect(
 ) -> Retrospective:
     """Read on from the cursor: to the end with a judge, and one packet's worth with an answer."""
     cursor, turns = Cursor(workspace, transcript), transcript.turns
-    result = _nothing_yet(transcript)
+    result = _empty_result(transcript)
     start = 0 if from_start else cursor.position
     end = pass_end(turns, start)
     answer = judge.text if isinstance(judge, Answer) else None
     if answer is not None and not from_start:
-        # The same answer again says nothing of the turns that have come since.
+        # A repeated answer must not mark newer turns as read.
         start, end = cursor.offered or (start, start if cursor.was_last_answer(answer) else end)
         result.remaining = len(turns) - end
     while start < end:
@@ -93,7 +93,7 @@ def retrospect(
         if not write.dry_run:
             require_writable(workspace)
         try:
-            counts = _pass(workspace, transcript, judge, write, range(start, end), result)
+            counts = _run_pass(workspace, transcript, judge, write, range(start, end), result)
         except Refused as refusal:
             if not write.dry_run:
                 cursor.fail(start, end, refusal.code)
@@ -111,12 +111,12 @@ def list_passes(workspace: Workspace, limit: int | None = 20) -> Passes:
     return Passes(*cut(read_passes(workspace), limit))
 
 
-def _nothing_yet(transcript: Transcript) -> Retrospective:
+def _empty_result(transcript: Transcript) -> Retrospective:
     warnings = list(transcript.warnings)
     return Retrospective("up_to_date", transcript.session, 0, 0, 0, 0, 0, [], warnings=warnings)
 
 
-def _pass(
+def _run_pass(
     workspace: Workspace,
     transcript: Transcript,
     judge: Judge,
@@ -131,7 +131,7 @@ def _pass(
     )
     candidates = candidates_in(judge.ask(snapshot, prompt))
     with changing(workspace, write) as change:
-        episode = _episode_in(change, transcript)
+        episode = _ensure_episode(change, transcript)
         outcomes = [_learn(change, candidate, episode) for candidate in candidates]
         statuses = [
             each["status"] if each["status"] in _OUTCOMES else "refused" for each in outcomes
@@ -152,7 +152,7 @@ def _pass(
     return counts
 
 
-def _episode_in(change: Change, transcript: Transcript) -> str:
+def _ensure_episode(change: Change, transcript: Transcript) -> str:
     """The memory that stands for the conversation. It holds none of what was said."""
     episode_id = f"conversation-{id_words(transcript)}"
     if Corpus.of(change.after).get(episode_id) is None:
@@ -177,7 +177,7 @@ def _learn(change: Change, given: Json, episode: str) -> Json:
     named: Json = mask({"id": candidate["id"], "content": candidate.get("content")})
     try:
         with change.attempt():
-            return named | _placed(change, candidate)
+            return named | _add_or_propose(change, candidate)
     except Refused as refusal:
         # A retrospective overrides no check.
         advice = [each for each in refusal.advice if not each.needs("allow")]
@@ -186,7 +186,7 @@ def _learn(change: Change, given: Json, episode: str) -> Json:
         return named | {"status": refusal.code, "error": refusal.code, "message": message}
 
 
-def _placed(change: Change, candidate: Json) -> Json:
+def _add_or_propose(change: Change, candidate: Json) -> Json:
     """Add the candidate, or file it for review, or find that it is known."""
     corpus, allow_secret = Corpus.of(change.after), "secret" in change.options.allow
     fields = read_candidate(change.after, candidate, allow_secret=allow_secret)

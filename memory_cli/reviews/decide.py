@@ -35,24 +35,27 @@ def apply_review(
 ) -> ReviewDecision:
     """For a bare flag there is nothing to change, so this only anchors anew and clears it."""
     with changing(workspace, write) as change:
-        found = _pending(change, name)
+        found = _require_pending(change, name)
         phrases = {"must_include": list(must_include)} if must_include else {}
         if isinstance(found, Entry):
             decision = ReviewDecision("applied", found.id, found.id)
-            patch = {"citations": _renewed(change, found, found.citations), "needs_review": None}
+            patch = {
+                "citations": _renew_citations(change, found, found.citations),
+                "needs_review": None,
+            }
             decision.previous = editing.patch_memory(change, found, patch)
         else:
             decision = _apply(change, found, found.proposed | phrases)
         overwrites = decision.added == decision.memory_id
         written = change.apply(f"Apply review {decision.id}", checkpoint=overwrites)
-    return _logged(workspace, decision, written)
+    return _log_decision(workspace, decision, written)
 
 
 def reject_review(
     workspace: Workspace, name: str, write: WriteOptions, *, note: str | None = None
 ) -> ReviewDecision:
     with changing(workspace, write) as change:
-        found = _pending(change, name)
+        found = _require_pending(change, name)
         memory_id = found.memory_id if isinstance(found, Review) else found.id
         if isinstance(found, Review):
             editing.patch_json(change, found.path, {"status": "rejected", "note": note})
@@ -62,10 +65,10 @@ def reject_review(
                 way_out = f"If the fact holds, run `memory-cli verify {entry.id} --confirm`."
                 change.warn("stale_citation", entry.path, f"It is still stale: {reason}. {way_out}")
         written = change.apply(f"Reject review {found.id}")
-    return _logged(workspace, ReviewDecision("rejected", found.id, memory_id), written)
+    return _log_decision(workspace, ReviewDecision("rejected", found.id, memory_id), written)
 
 
-def _pending(change: Change, name: str) -> Review | Entry:
+def _require_pending(change: Change, name: str) -> Review | Entry:
     found = find_review(change.before, name)
     if isinstance(found, Review) and found.status != "pending":
         raise Refused("already_decided", f"{found.id} is {found.status} already.", id=found.id)
@@ -85,7 +88,7 @@ def _apply(change: Change, review: Review, proposed: Json) -> ReviewDecision:
     given = read_given(change.before, proposed, allow_secret="secret" in change.options.allow)
     own = entry.citations if review.kind == "correction" else []
     if citations := given.memory.get("citations", own):
-        proposed = proposed | {"citations": _renewed(change, entry, citations)}
+        proposed = proposed | {"citations": _renew_citations(change, entry, citations)}
     editing.patch_memory(change, entry, {"needs_review": None})
     if review.kind == "correction":
         decision.previous = update_in(change, entry, proposed).previous
@@ -101,7 +104,7 @@ def _apply(change: Change, review: Review, proposed: Json) -> ReviewDecision:
     return decision
 
 
-def _renewed(
+def _renew_citations(
     change: Change, entry: Entry, citations: list[Citation | str]
 ) -> list[Citation | str] | None:
     renewal = renew(change.before, citations, stale=True)
@@ -110,7 +113,9 @@ def _renewed(
     return renewal.kept or None
 
 
-def _logged(workspace: Workspace, decision: ReviewDecision, written: Written) -> ReviewDecision:
+def _log_decision(
+    workspace: Workspace, decision: ReviewDecision, written: Written
+) -> ReviewDecision:
     if not written.dry_run:
         usage.record(workspace, "checked", ids=[decision.memory_id], outcome=decision.status)
     return replace(decision, **vars(written))

@@ -58,33 +58,35 @@ class Exhibit(NamedTuple):
 
 
 def gather_exhibits(snapshot: Snapshot, entry: Entry) -> list[Exhibit]:
-    """Of each citation: the text then and now, the diff and the commits. Then related entries."""
+    """Each citation's old and new text, diff and commits, followed by related entries."""
     found = [
-        item for state in citation_states(snapshot, entry) for item in _of_citation(snapshot, state)
+        item
+        for state in citation_states(snapshot, entry)
+        for item in _citation_exhibits(snapshot, state)
     ]
     exhibits: list[Exhibit] = []
     room = _DOSSIER_CHARS
-    for kind, source, text in dict.fromkeys([*found, *_related(snapshot, entry)]):
-        clipped = _clipped(mask(text), max(0, min(room, _EXHIBIT_CHARS)))
+    for kind, source, text in dict.fromkeys([*found, *_related_exhibits(snapshot, entry)]):
+        clipped = _truncate(mask(text), max(0, min(room, _EXHIBIT_CHARS)))
         room -= len(clipped)
         exhibits.append(Exhibit(f"E{len(exhibits) + 1}", kind, source, clipped))
     return exhibits
 
 
 def code_diff(snapshot: Snapshot, entry: Entry) -> str:
-    """What became of the cited texts that have changed, each under its citation."""
+    """The diff of each cited text that has changed, headed by its citation."""
     stale = [state for state in citation_states(snapshot, entry) if state.is_stale]
     return "\n".join(
-        f"{source}\n{_clipped(text, _EXHIBIT_CHARS)}"
+        f"{source}\n{_truncate(text, _EXHIBIT_CHARS)}"
         for state in stale
-        for kind, source, text in _of_citation(snapshot, state)
+        for kind, source, text in _citation_exhibits(snapshot, state)
         if kind == "diff"
     )
 
 
 def prompt_for(snapshot: Snapshot, entry: Entry, exhibits: list[Exhibit]) -> str:
-    """Each item is one line of JSON, so no text can pose as another part of the prompt."""
-    memory = {"id": entry.id, "content": _clipped(mask(entry.content), _DOSSIER_CHARS)}
+    """The judge's prompt. Each item is a line of JSON, so no text can pose as instructions."""
+    memory = {"id": entry.id, "content": _truncate(mask(entry.content), _DOSSIER_CHARS)}
     if entry.occurred_at:
         memory["occurred_at"] = entry.occurred_at
     lines = [
@@ -97,7 +99,7 @@ def prompt_for(snapshot: Snapshot, entry: Entry, exhibits: list[Exhibit]) -> str
     return "\n".join(lines) + "\n"
 
 
-def _of_citation(snapshot: Snapshot, state: CitationState) -> Iterator[tuple[str, str, str]]:
+def _citation_exhibits(snapshot: Snapshot, state: CitationState) -> Iterator[tuple[str, str, str]]:
     citation, name = state.citation, label(state.citation)
     if not checker_of(snapshot).code.is_allowed(cited_path(citation)):
         yield "note", name, "This file may not serve as evidence, so it was not read."
@@ -105,15 +107,15 @@ def _of_citation(snapshot: Snapshot, state: CitationState) -> Iterator[tuple[str
     now = None
     try:
         now = passage_now(snapshot, citation)
-        yield "text_now", _place(now), _shown(now.text)
+        yield "text_now", _location(now), _printable(now.text)
     except Refused as refusal:
         yield "note", name, f"It cannot be found now: {refusal.message}."
     if not state.is_stale:
         return
     if then := passage_then(snapshot, citation):
-        yield "text_then", _place(then), _shown(then.text)
+        yield "text_then", _location(then), _printable(then.text)
         if diff := _diff(snapshot, state, then, now):
-            yield "diff", name, _shown(diff)
+            yield "diff", name, _printable(diff)
     elif now:
         yield "note", name, "It has changed since it was cited, and git lacks the old text."
     if history := find_history(snapshot):
@@ -124,7 +126,7 @@ def _of_citation(snapshot: Snapshot, state: CitationState) -> Iterator[tuple[str
 
 
 def _diff(snapshot: Snapshot, state: CitationState, then: Passage, now: Passage | None) -> str:
-    """Of the passage, or of its whole file when it is gone, which shows what took its place."""
+    """The passage's diff. If it is gone, the whole file's, to show what replaced it."""
     if now:
         sides = then.text, now.text
     elif state.state == "changed" and (file := checker_of(snapshot).file(state.citation)):
@@ -136,7 +138,7 @@ def _diff(snapshot: Snapshot, state: CitationState, then: Passage, now: Passage 
     return "\n".join(unified_diff(old, new, "then", "now", lineterm=""))
 
 
-def _related(snapshot: Snapshot, entry: Entry) -> Iterator[tuple[str, str, str]]:
+def _related_exhibits(snapshot: Snapshot, entry: Entry) -> Iterator[tuple[str, str, str]]:
     corpus = Corpus.of(snapshot)
     query = (entry.title or entry.content).strip()[:_QUERY_CHARS]
     hits = Ranker.of(snapshot).rank(query, _RELATED + 1) if query else []
@@ -146,16 +148,16 @@ def _related(snapshot: Snapshot, entry: Entry) -> Iterator[tuple[str, str, str]]
     code, in_git = checker_of(snapshot).code, snapshot.workspace.repository_path
     shared = (other for other in others.values() if code.is_allowed(in_git(other.path)))
     for other in islice(shared, _RELATED):
-        yield "related_memory", other.id, _clipped(mask(other.content), _EXHIBIT_CHARS // 6)
+        yield "related_memory", other.id, _truncate(mask(other.content), _EXHIBIT_CHARS // 6)
 
 
-def _place(passage: Passage) -> str:
+def _location(passage: Passage) -> str:
     return f"{passage.file.path}:{format_span(passage.span)}"
 
 
-def _shown(text: str) -> str:
+def _printable(text: str) -> str:
     return "[not text]" if "\0" in text else text
 
 
-def _clipped(text: str, most: int) -> str:
+def _truncate(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]}\n[{len(text) - most} characters cut]"

@@ -95,7 +95,7 @@ def show_review(snapshot: Snapshot, name: str) -> ShownReview:
 
 
 def find_review(snapshot: Snapshot, name: str) -> Review | Entry:
-    """By its id, or by its entry's: then the one pending review, or else the flagged entry."""
+    """The review with this id. For an entry's id: its pending review, else the flagged entry."""
     reviews, notices = snapshot.derived(read_reviews)
     entry = named_entry(snapshot, name)
     wanted = (entry.id if entry else name, "pending")
@@ -140,7 +140,7 @@ def _flag_row(snapshot: Snapshot, entry: Entry) -> ReviewRow:
 
 
 def _diff(snapshot: Snapshot, review: Review, entry: Entry | None) -> str:
-    """Of every proposed field, so that nothing is applied that the reviewer did not see."""
+    """A diff of every proposed field, so that nothing is applied unseen."""
     data = snapshot.read(entry.path) if entry and not entry.is_page else None
     old = parse_object(data) if data else {}
     old.pop("needs_review", None)
