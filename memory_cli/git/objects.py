@@ -55,7 +55,7 @@ class Objects:
         try:
             commit = self._object(commit_id).peel(pygit2.Commit)
         except _LACKING:
-            raise self._lacking(commit_id) from None
+            raise self._missing_object_refusal(commit_id) from None
         author = commit.author
         encoding = commit.message_encoding
         return RawCommit(
@@ -120,9 +120,9 @@ class Objects:
         try:
             return frozenset(_ENTRY.findall(self._object(tree).read_raw()) if tree else ())
         except _LACKING:
-            raise self._lacking(str(tree)) from None
+            raise self._missing_object_refusal(str(tree)) from None
 
-    def _lacking(self, object_id: str) -> Refused:
+    def _missing_object_refusal(self, object_id: str) -> Refused:
         return Refused(
             "history_unavailable",
             f"The repository {self._root} lacks the object {object_id[:12]}, so its history cannot "

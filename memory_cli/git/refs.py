@@ -29,7 +29,7 @@ def save_files(
         _data(message.replace("\0", "").encode(errors="replace")),
     ]
     for path, content in files.items():
-        stream += [b"M 100644 inline %b\n" % _quoted(path), _data(content)]
+        stream += [b"M 100644 inline %b\n" % _quote_path(path), _data(content)]
     # With --done, a stream that is cut short is an error, not a smaller commit.
     repository.run("fast-import", "--quiet", "--done", stdin=b"".join([*stream, b"done\n"]))
 
@@ -55,6 +55,6 @@ def _data(content: bytes) -> bytes:
     return b"data %d\n%b\n" % (len(content), content)
 
 
-def _quoted(path: str) -> bytes:
+def _quote_path(path: str) -> bytes:
     name = os.fsencode(path).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
     return b'"%b"' % name

@@ -27,7 +27,7 @@ class Repository:
     def __init__(self, root: Path, git_dir: Path) -> None:
         self.root = root
         self.git_dir = git_dir
-        self.common_dir = _pointed_to(git_dir / "commondir", "") or git_dir
+        self.common_dir = _read_pointer_file(git_dir / "commondir", "") or git_dir
 
     @classmethod
     def find(cls, start: Path) -> Repository | None:
@@ -38,14 +38,14 @@ class Repository:
         """
         for folder in (start, *start.parents):
             entry = folder / ".git"
-            git_dir = entry if os.path.isdir(entry) else _pointed_to(entry, "gitdir:")
+            git_dir = entry if os.path.isdir(entry) else _read_pointer_file(entry, "gitdir:")
             if git_dir and os.path.exists(git_dir / "HEAD"):
                 return cls(folder, git_dir)
         return None
 
     @classmethod
     def create(cls, root: Path) -> Repository:
-        _checked(_run(["init", "--quiet"], root, None, {}), "init")
+        _require_success(_run(["init", "--quiet"], root, None, {}), "init")
         return cls(root, root / ".git")
 
     def attempt(
@@ -61,7 +61,7 @@ class Repository:
         self, *arguments: str, stdin: bytes | None = None, env: Mapping[str, str] | None = None
     ) -> bytes:
         """Git's output, or a refusal that quotes git."""
-        return _checked(self.attempt(*arguments, stdin=stdin, env=env), arguments[0])
+        return _require_success(self.attempt(*arguments, stdin=stdin, env=env), arguments[0])
 
     def setting(self, key: str) -> str | None:
         return os.fsdecode(self.attempt("config", "--get", key).stdout).strip() or None
@@ -91,7 +91,7 @@ def blob_id(data: bytes) -> str:
     return sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
-def _pointed_to(pointer: Path, prefix: str) -> Path | None:
+def _read_pointer_file(pointer: Path, prefix: str) -> Path | None:
     try:
         text = os.fsdecode(pointer.read_bytes())
     except OSError:
@@ -130,7 +130,7 @@ def _program() -> str:
     raise FileNotFoundError
 
 
-def _checked(done: CompletedProcess[bytes], verb: str) -> bytes:
+def _require_success(done: CompletedProcess[bytes], verb: str) -> bytes:
     if done.returncode != 0:
         said = (done.stderr + done.stdout).decode(errors="replace").strip()
         said = said or f"it exited with {done.returncode} and no message, as a silent hook would."

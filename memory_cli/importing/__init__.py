@@ -1,1 +1,1 @@
-"""Turn the files that users already have into memories."""
+"""Turn the files that users already have into memories, episodes and pages."""

@@ -58,7 +58,7 @@ def import_transcript(
 
 
 def id_words(transcript: Transcript) -> str:
-    """Stands for the session in an id, whatever characters its own name has."""
+    """The part of an episode's id that names the session, in characters safe for a file name."""
     return generate_id([], transcript.session)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from memory_cli.authoring.slugs import slug_fault
 from memory_cli.checks.validate.in_file import oversized_pages
 from memory_cli.checks.validate.links import link_faults
-from memory_cli.importing.page_sources import Incoming, from_folder, from_manifest
+from memory_cli.importing.page_sources import IncomingPage, from_folder, from_manifest
 from memory_cli.results import Notice, Refused, plural
 from memory_cli.store import layout
 from memory_cli.store.change import Change, WriteOptions, Written, changing
@@ -55,13 +55,13 @@ def ingest_folder(
 
 
 def _ingest(
-    workspace: Workspace, pages: list[Incoming], write: WriteOptions, overwrite: bool
+    workspace: Workspace, pages: list[IncomingPage], write: WriteOptions, overwrite: bool
 ) -> Ingested:
     """An invalid page does not hold up the others. A second run carries on where one stopped."""
     with changing(workspace, write) as change:
         run = _Run(change, overwrite)
         try:
-            written = run.bring_in(pages)
+            written = run.import_pages(pages)
         except KeyboardInterrupt:
             raise Refused(
                 "interrupted",
@@ -85,7 +85,7 @@ class _Run:
         self.present: dict[str, bytes | None] = {}
         self.saved = 0
 
-    def bring_in(self, pages: list[Incoming]) -> Written:
+    def import_pages(self, pages: list[IncomingPage]) -> Written:
         for done, page in enumerate(pages, 1):
             try:
                 self._take(page)
@@ -97,7 +97,7 @@ class _Run:
         self._warn()
         return written
 
-    def _take(self, page: Incoming) -> None:
+    def _take(self, page: IncomingPage) -> None:
         if page.fault:
             raise Refused("invalid", page.fault)
         if fault := slug_fault(self.config, page.slug):

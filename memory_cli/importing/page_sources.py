@@ -1,4 +1,4 @@
-"""Pages on their way in: from a folder, or from a manifest."""
+"""Read the pages to ingest, from a folder or from a manifest."""
 
 import os
 from collections.abc import Iterator
@@ -10,32 +10,32 @@ from memory_cli.store import limits
 from memory_cli.store.config import is_passed_over
 
 
-class Incoming(NamedTuple):
+class IncomingPage(NamedTuple):
     slug: str
     data: bytes = b""
     # Why there is no data.
     fault: str | None = None
 
 
-def from_manifest(manifest: Any) -> list[Incoming]:
+def from_manifest(manifest: Any) -> list[IncomingPage]:
     """From a list of {slug, content}, or from one alone."""
     items = manifest if isinstance(manifest, list) else [manifest]
-    return [_listed(number, item) for number, item in enumerate(items, 1)]
+    return [_from_manifest_item(number, item) for number, item in enumerate(items, 1)]
 
 
-def _listed(number: int, item: Any) -> Incoming:
+def _from_manifest_item(number: int, item: Any) -> IncomingPage:
     given = item if isinstance(item, dict) else {}
     slug, content = given.get("slug"), given.get("content")
     if isinstance(slug, int) and not isinstance(slug, bool):
         slug = str(slug)
     if not isinstance(slug, str):
-        return Incoming("", fault=f'Item {number} needs a "slug" and a "content", both text.')
+        return IncomingPage("", fault=f'Item {number} needs a "slug" and a "content", both text.')
     if not isinstance(content, str):
-        return Incoming(slug, fault=f'Item {number} needs a "content": the text of the page.')
-    return Incoming(slug.removesuffix(".md"), content.encode())
+        return IncomingPage(slug, fault=f'Item {number} needs a "content": the text of the page.')
+    return IncomingPage(slug.removesuffix(".md"), content.encode())
 
 
-def from_folder(folder: Path, own: list[Path]) -> tuple[list[Incoming], list[Notice]]:
+def from_folder(folder: Path, own: list[Path]) -> tuple[list[IncomingPage], list[Notice]]:
     """Every Markdown file under `folder`, but for those in the store's `own` folders."""
     if not folder.is_dir():
         raise Refused("not_found", f"{folder} is not a folder. Name one that holds .md files.")
@@ -68,12 +68,12 @@ def _files(folder: Path, left_out: set[Path], notices: list[Notice]) -> Iterator
         yield from (Path(place, name) for name in sorted(names) if not is_passed_over(name))
 
 
-def _read(slug: str, file: Path) -> Incoming:
+def _read(slug: str, file: Path) -> IncomingPage:
     # A link in a cloned folder could bring a private file into the repository.
     if file.is_symlink() or not file.is_file():
-        return Incoming(slug, fault="It is a link or a special file, which is not read.")
+        return IncomingPage(slug, fault="It is a link or a special file, which is not read.")
     try:
         with file.open("rb") as opened:
-            return Incoming(slug, opened.read(limits.FILE_BYTES + 1))
+            return IncomingPage(slug, opened.read(limits.FILE_BYTES + 1))
     except OSError as error:
-        return Incoming(slug, fault=f"The file cannot be read. {error.strerror}.")
+        return IncomingPage(slug, fault=f"The file cannot be read. {error.strerror}.")

@@ -66,13 +66,15 @@ def statements(markdown: str) -> list[Statement]:
     markdown = re.sub(r"(?m)^( *(?:[-*+]|\d+[.)]|#+))\xa0", r"\1 ", markdown)
     lines = markdown.split("\n")
     tree = SyntaxTreeNode(parse_blocks(markdown))
-    cutter = _Cutter(lines)
+    cutter = _StatementSplitter(lines)
     for node in tree.children:
         cutter.take(_block(node, lines))
-    return [_with_its_sense(found) for found in cutter.found if _says_something(found.text)]
+    return [
+        _with_qualifying_heading(found) for found in cutter.found if _says_something(found.text)
+    ]
 
 
-class _Cutter:
+class _StatementSplitter:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.found: list[Statement] = []
@@ -178,7 +180,7 @@ def _without_bullet(item: str) -> str:
     return f"{_CHECKBOX.sub('', _BULLET.sub('', first, count=1))}\n{dedent(rest)}".strip()
 
 
-def _with_its_sense(found: Statement) -> Statement:
+def _with_qualifying_heading(found: Statement) -> Statement:
     """A hit shows the content alone, so it must have a heading that forbids or limits it."""
     for nearest in (found.headings[-1:], found.headings[-2:]):
         heading = nearest[0] if nearest else ""

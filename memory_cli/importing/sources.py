@@ -49,11 +49,11 @@ def find_sources(paths: Iterable[str]) -> list[SourceFile]:
         for file, origin in waiting:
             if (real := Path(os.path.realpath(file))) not in found:
                 source = found[real] = SourceFile(file, _read(file), origin)
-                waiting += [(other, origin) for other in _pointed_to(source, origin)]
+                waiting += [(other, origin) for other in _linked_files(source, origin)]
     return list(found.values())
 
 
-def _pointed_to(source: SourceFile, origin: Path) -> list[Path]:
+def _linked_files(source: SourceFile, origin: Path) -> list[Path]:
     """The topic files of a MEMORY.md, and what an instruction file includes with `@`."""
     if source.path is None or source.path.name == SKILL or source.path.suffix in JSON_SUFFIXES:
         return []
@@ -68,16 +68,16 @@ def _pointed_to(source: SourceFile, origin: Path) -> list[Path]:
         # Agents also write topic files and forget to list them.
         files += sorted((folder if folder.name == "memory" else folder / "memory").glob("*.md"))
     top = origin.parent.parent if origin.parent.name == ".claude" else origin.parent
-    return _safe(files, top)
+    return _safe_files(files, top)
 
 
 def linked_topics(folder: Path, text: str) -> list[Path]:
     names = (unquote("".join(groups)).strip() for groups in _LINKED.findall(text))
-    return _safe((folder / f"{name.removesuffix('.md')}.md" for name in names), folder)
+    return _safe_files((folder / f"{name.removesuffix('.md')}.md" for name in names), folder)
 
 
 def _in_folder(top: Path) -> list[Path]:
-    files = _safe(_instruction_files(top), top) or _safe(
+    files = _safe_files(_instruction_files(top), top) or _safe_files(
         (file for file in sorted(top.iterdir()) if file.suffix in (*JSON_SUFFIXES, ".mdc")), top
     )
     if not files:
@@ -103,7 +103,7 @@ def _instruction_files(top: Path) -> Iterator[Path]:
                 yield file
 
 
-def _safe(files: Iterable[Path], top: Path) -> list[Path]:
+def _safe_files(files: Iterable[Path], top: Path) -> list[Path]:
     """Nobody named these files, so none may lead out of `top`, or be kept from git as private."""
     top = top.resolve()
     reals = {file: Path(os.path.realpath(file)) for file in files if os.path.isfile(file)}

@@ -1,1 +1,1 @@
-"""Wire a project up to an agent client."""
+"""Set up agent clients and git hooks, and check the setup with `doctor`."""

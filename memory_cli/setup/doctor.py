@@ -49,31 +49,31 @@ class Diagnosis:
 
 
 def doctor(workspace: Workspace) -> Diagnosis:
-    # A fault that stops several checks is told once, by the first.
+    # A fault that stops several checks is reported once, by the first.
     names: dict[_Finding, str] = {}
     for name, examine in _CHECKS.items():
-        names.setdefault(_examined(workspace, examine), name)
+        names.setdefault(_run_check(workspace, examine), name)
     checks = [Check(name, *finding) for finding, name in names.items()]
     return Diagnosis(all(check.status != "error" for check in checks), str(workspace.root), checks)
 
 
-def _examined(workspace: Workspace, check: Callable[[Snapshot], _Finding]) -> _Finding:
+def _run_check(workspace: Workspace, check: Callable[[Snapshot], _Finding]) -> _Finding:
     try:
         return read(workspace, check)
     except Refused as refusal:
-        return _told("error", refusal.message)
+        return _finding_from_message("error", refusal.message)
     except OSError as error:
         message = f"Cannot use {error.filename or workspace.root}: {error.strerror}."
         return _Finding("error", message, "Check that it exists, and who may read it.")
 
 
-def _told(status: str, message: str) -> _Finding:
+def _finding_from_message(status: str, message: str) -> _Finding:
     """A refusal's last sentence says what to do."""
     cause, _, fix = message.rpartition(". ")
     return _Finding(status, f"{cause}." if cause else message, fix)
 
 
-def _config(snapshot: Snapshot) -> _Finding:
+def _check_config(snapshot: Snapshot) -> _Finding:
     config, path = snapshot.config, snapshot.workspace.shown(layout.CONFIG)
     if config.notices:
         status = "error" if any(notice.code in FAULTS for notice in config.notices) else "warning"
@@ -89,7 +89,7 @@ def _config(snapshot: Snapshot) -> _Finding:
     return _Finding("ok", f"{path} is valid.")
 
 
-def _files(snapshot: Snapshot) -> _Finding:
+def _check_files(snapshot: Snapshot) -> _Finding:
     told_elsewhere = (layout.CONFIG, layout.WRITE_AREA)
     broken = {
         n.path: n for n in unreadable_files(snapshot) if not n.path.startswith(told_elsewhere)
@@ -102,7 +102,7 @@ def _files(snapshot: Snapshot) -> _Finding:
     return _Finding("ok", "Every file can be read.")
 
 
-def _git(snapshot: Snapshot) -> _Finding:
+def _check_git(snapshot: Snapshot) -> _Finding:
     workspace, repository = snapshot.workspace, snapshot.workspace.repository
     if shutil.which("git") is None:
         message = "git is not on PATH, so there are no commits, checkpoints or history."
@@ -124,7 +124,7 @@ def _git(snapshot: Snapshot) -> _Finding:
     return _Finding("ok", "History and checkpoints work.")
 
 
-def _index(snapshot: Snapshot) -> _Finding:
+def _check_index(snapshot: Snapshot) -> _Finding:
     corpus = Corpus.of(snapshot)
     indexed = dict(zip(corpus.index.column("path"), corpus.index.column("blob"), strict=True))
     for path, data in snapshot.read_many(sorted(snapshot.entry_files())):
@@ -137,7 +137,7 @@ def _index(snapshot: Snapshot) -> _Finding:
     return _Finding("ok", f"It matches the files: {plural(len(corpus.ids()), 'entry', 'entries')}.")
 
 
-def _lock(snapshot: Snapshot) -> _Finding:
+def _check_lock(snapshot: Snapshot) -> _Finding:
     workspace = snapshot.workspace
     area, shown = workspace.root / layout.WRITE_AREA, workspace.shown(layout.WRITE_AREA)
     if area.is_symlink() or area.is_file():
@@ -147,7 +147,7 @@ def _lock(snapshot: Snapshot) -> _Finding:
     if os.path.lexists(area / journal.NAME):
         for notice in snapshot.notices:
             if notice.path.startswith(layout.WRITE_AREA):
-                return _told("error", notice.message)
+                return _finding_from_message("error", notice.message)
         message = "A write was cut short. Readers see it as done."
         return _Finding("warning", message, "Run `memory-cli maintain`: any write finishes it.")
     if workspace.read_only:
@@ -157,7 +157,7 @@ def _lock(snapshot: Snapshot) -> _Finding:
     return _Finding("ok", "It is free.")
 
 
-def _hooks(snapshot: Snapshot) -> _Finding:
+def _check_hooks(snapshot: Snapshot) -> _Finding:
     if snapshot.workspace.repository is None:
         return _Finding("ok", "There is no repository to guard.")
     status = hook_status(snapshot.workspace)
@@ -172,24 +172,24 @@ def _hooks(snapshot: Snapshot) -> _Finding:
     return _Finding("ok", "The commit hooks and the merge driver are installed.")
 
 
-def _clients(snapshot: Snapshot) -> _Finding:
+def _check_clients(snapshot: Snapshot) -> _Finding:
     clients = installed_clients(snapshot.workspace)
     if not clients:
         return _Finding("ok", "None is set up. `memory-cli setup --help` lists them.")
     if missing := missing_programs():
-        return _told("warning", missing[0].message)
+        return _finding_from_message("warning", missing[0].message)
     return _Finding("ok", f"Set up: {', '.join(clients)}.")
 
 
-def _model(snapshot: Snapshot) -> _Finding:
+def _check_model(snapshot: Snapshot) -> _Finding:
     if not snapshot.config["search.semantic"]:
         return _Finding("ok", "None is needed: search.semantic is off.")
     if notice := semantic.unavailable(snapshot):
-        return _told("error", notice.message)
+        return _finding_from_message("error", notice.message)
     return _Finding("ok", "It is downloaded, and loads.")
 
 
-def _maintain(snapshot: Snapshot) -> _Finding:
+def _check_maintenance(snapshot: Snapshot) -> _Finding:
     runs = [datetime.fromisoformat(e["at"]) for e in usage.events(snapshot.workspace, "maintained")]
     fix = "Run `memory-cli maintain`, from cron or CI if you can."
     if not runs:
@@ -200,13 +200,13 @@ def _maintain(snapshot: Snapshot) -> _Finding:
 
 
 _CHECKS = {
-    "config": _config,
-    "files": _files,
-    "git": _git,
-    "index": _index,
-    "lock": _lock,
-    "hooks": _hooks,
-    "clients": _clients,
-    "model": _model,
-    "maintain": _maintain,
+    "config": _check_config,
+    "files": _check_files,
+    "git": _check_git,
+    "index": _check_index,
+    "lock": _check_lock,
+    "hooks": _check_hooks,
+    "clients": _check_clients,
+    "model": _check_model,
+    "maintain": _check_maintenance,
 }

@@ -49,8 +49,8 @@ def setup_client(
         require_writable(workspace)
     project = Project(workspace)
     files, wiring = Files(project.root), CLIENTS[client](project, local)
-    parts = _removable(project, files, client, local) if remove else wiring.parts
-    skipped = [part for part in parts if local and _is_the_teams(files, part)]
+    parts = _removable_parts(project, files, client, local) if remove else wiring.parts
+    skipped = [part for part in parts if local and _is_shared_with_team(files, part)]
     for part in parts:
         if part not in skipped:
             _edit(files, part, remove=remove, local=local)
@@ -60,7 +60,7 @@ def setup_client(
     result = ClientSetup(status, client, changes, dry_run=write.dry_run)
     if not remove:
         result.next_step = wiring.next_step
-        result.warnings = [*_left_out(files, client, skipped), *missing_programs()]
+        result.warnings = [*_skipped_part_warnings(files, client, skipped), *missing_programs()]
     if not write.dry_run:
         files.save()
         if repository:
@@ -75,7 +75,7 @@ def setup_client(
 
 def installed_clients(workspace: Workspace) -> list[str]:
     project = Project(workspace)
-    return _installed(project, Files(project.root))
+    return _find_installed_clients(project, Files(project.root))
 
 
 def missing_programs() -> list[Notice]:
@@ -89,7 +89,7 @@ def missing_programs() -> list[Notice]:
     return notices
 
 
-def _installed(project: Project, files: Files) -> list[str]:
+def _find_installed_clients(project: Project, files: Files) -> list[str]:
     found = [
         client
         for client, wire in CLIENTS.items()
@@ -99,11 +99,11 @@ def _installed(project: Project, files: Files) -> list[str]:
     return [client for client in found if client != "mcp" or "claude" not in found]
 
 
-def _removable(project: Project, files: Files, client: str, local: bool) -> list[Part]:
+def _removable_parts(project: Project, files: Files, client: str, local: bool) -> list[Part]:
     """The client's parts, without those that another client still uses."""
     in_use = {
         files.place(part)
-        for other in _installed(project, files)
+        for other in _find_installed_clients(project, files)
         for is_local in (False, True)
         if other != client and files.has((wiring := CLIENTS[other](project, is_local)).witness)
         for part in wiring.parts
@@ -114,7 +114,7 @@ def _removable(project: Project, files: Files, client: str, local: bool) -> list
     return [part for part in parts if files.place(part) not in in_use]
 
 
-def _is_the_teams(files: Files, part: Part) -> bool:
+def _is_shared_with_team(files: Files, part: Part) -> bool:
     file = files.place(part)
     if part.path in PRIVATE and file == files.folder.root / part.path:
         return files.is_tracked(file)
@@ -128,7 +128,7 @@ def _edit(files: Files, part: Part, *, remove: bool, local: bool) -> None:
         files.edit(exclusion, remove=remove or not local)
 
 
-def _left_out(files: Files, client: str, skipped: list[Part]) -> list[Notice]:
+def _skipped_part_warnings(files: Files, client: str, skipped: list[Part]) -> list[Notice]:
     return [
         Notice(
             "shared_file",

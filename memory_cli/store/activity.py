@@ -56,11 +56,11 @@ def tally(events: Iterable[Json], now: datetime) -> defaultdict[str, Activity]:
             elif kind == "checked":
                 found[entry_id].last_checked = _later(found[entry_id].last_checked, at)
         if kind == CARRIED:
-            _take_over(found, event, slow, fast)
+            _apply_summary(found, event, slow, fast)
     return found
 
 
-def carried(events: Iterable[Json], now: datetime) -> Json:
+def summary_event(events: Iterable[Json], now: datetime) -> Json:
     """One event that gives the same tally as all of `events`."""
     entries = {
         entry_id: {
@@ -82,7 +82,9 @@ def _read_log(snapshot: Snapshot) -> defaultdict[str, Activity]:
     return tally(usage.events(snapshot.workspace), snapshot.now)
 
 
-def _take_over(found: defaultdict[str, Activity], event: Json, slow: float, fast: float) -> None:
+def _apply_summary(
+    found: defaultdict[str, Activity], event: Json, slow: float, fast: float
+) -> None:
     for entry_id, kept in event.get("entries", {}).items():
         activity = found[entry_id]
         activity.use += kept.get("use", 0) * slow

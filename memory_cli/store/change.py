@@ -149,7 +149,7 @@ class Change:
         return found
 
     def _record_allowed_secrets(self) -> None:
-        """Or `validate`, and so the hook, would refuse what the user has just let in."""
+        """List them in the config, or `validate` would refuse what the user has just allowed."""
         known = self.after.config[allowed_secrets.SETTING]
         if new := sorted(allowed_secrets.fingerprints_in(self.edits).difference(known)):
             config = self.read_json(layout.CONFIG)

@@ -9,7 +9,7 @@ from memory_cli.results import Json, nearest
 from memory_cli.store.entry import RELATIONS, start_of
 
 Reader = Callable[[Any], Any]
-# Too far from what is meant for spelling alone to tell.
+# Wrong field names that a spelling comparison would not catch.
 _SLIPS = {"query": "queries", "querys": "queries"}
 
 

@@ -95,14 +95,14 @@ def write(on_disk: Snapshot, edits: Edits, before: Edits) -> None:
 
 def complete(on_disk: Snapshot) -> None:
     """Finish what a dead writer left. The caller holds the lock."""
-    edits = _pending(on_disk)
+    edits = _pending_edits(on_disk)
     if edits is not None:
         _put_in_place(on_disk.workspace, edits, _draft(on_disk.workspace, edits))
 
 
 def as_completed(on_disk: Snapshot) -> Snapshot:
     try:
-        edits = _pending(on_disk)
+        edits = _pending_edits(on_disk)
     except Refused as refusal:
         on_disk.notices.append(Notice("parse_failure", _PATH, refusal.message))
         return on_disk
@@ -110,7 +110,7 @@ def as_completed(on_disk: Snapshot) -> Snapshot:
 
 
 def mark_generation(folder: Path) -> None:
-    """Move the folder's time, which readers watch, by more finely than the kernel's own tick."""
+    """Advance the folder's mtime, which readers watch, even within one tick of the clock."""
     with suppress(OSError):
         os.utime(folder, ns=(time.time_ns(), time.time_ns()))
 
@@ -119,7 +119,7 @@ def _digest(data: bytes | None) -> str | None:
     return None if data is None else blob_id(data)
 
 
-def _pending(on_disk: Snapshot) -> Edits | None:
+def _pending_edits(on_disk: Snapshot) -> Edits | None:
     """What the journal has yet to do. It may have come with a clone, so it is checked."""
     workspace = on_disk.workspace
     file = workspace.root / _PATH

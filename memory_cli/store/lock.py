@@ -43,12 +43,12 @@ def holder(workspace: Workspace) -> str | None:
         with FileLock(area / "lock", timeout=0):
             return None
     except Timeout:
-        return _named_holder(area)
+        return _recorded_holder(area)
     except OSError:
         return None
 
 
-def _named_holder(area: Path) -> str:
+def _recorded_holder(area: Path) -> str:
     with suppress(OSError):
         if not (area / "holder").is_symlink():
             return (area / "holder").read_text("utf-8", "replace")[:200]
@@ -77,7 +77,7 @@ def _acquire(area: Path) -> BaseFileLock:
         with suppress(Timeout, FileNotFoundError, FileExistsError):
             patiently(try_once)
             return lock
-        if (named := _named_holder(area)) != last_holder:
+        if (named := _recorded_holder(area)) != last_holder:
             last_holder, deadline = named, time.monotonic() + patience
         if time.monotonic() >= deadline:
             raise Refused(

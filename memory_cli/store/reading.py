@@ -34,7 +34,7 @@ def read(
     while True:
         for _ in range(_TRIES_WITHOUT_LOCK):
             with suppress(StoreChanged):
-                return _undisturbed(current(workspace, watch_writers=True), work)
+                return _run_and_confirm(current(workspace, watch_writers=True), work)
         from memory_cli.store.lock import write_lock
 
         with ExitStack() as held:
@@ -45,7 +45,7 @@ def read(
             return work(current(workspace))
 
 
-def _undisturbed(snapshot: Snapshot, work: Callable[[Snapshot], T]) -> T:
+def _run_and_confirm(snapshot: Snapshot, work: Callable[[Snapshot], T]) -> T:
     try:
         return work(snapshot)
     finally:

@@ -126,7 +126,9 @@ def secrets_in(value: Any) -> dict[str, str]:
 def mask(value: Any) -> Any:
     """A string or JSON data with every credential replaced, and what is named as one."""
     if isinstance(value, str):
-        for secret in sorted([*secrets_in(value), *_named_in(value)], key=len, reverse=True):
+        for secret in sorted(
+            [*secrets_in(value), *_find_named_secrets(value)], key=len, reverse=True
+        ):
             value = value.replace(secret, MASK)
     elif isinstance(value, dict):
         return {key: mask(item) for key, item in value.items()}
@@ -135,7 +137,7 @@ def mask(value: Any) -> Any:
     return value
 
 
-def _named_in(text: str) -> Iterator[str]:
+def _find_named_secrets(text: str) -> Iterator[str]:
     """Only values with a letter and a digit, so that most code and prose stay readable."""
     lower = text.lower()
     if any(clue in lower for clue in _NAME_CLUES) and re.search(r"[=:]|bearer ", lower):

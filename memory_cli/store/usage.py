@@ -30,7 +30,7 @@ def record(workspace: Workspace, event: str, **details: Any) -> None:
     given = {key: value for key, value in details.items() if value is not None}
     if session := os.environ.get(SESSION_VARIABLE):
         given.setdefault("session", session)
-    line = json.dumps({"event": event, "at": workspace.now.isoformat(), **_clamped(mask(given))})
+    line = json.dumps({"event": event, "at": workspace.now.isoformat(), **_truncate(mask(given))})
     path = workspace.log_dir / _CURRENT
     with suppress(OSError):
         # One write in append mode is not interleaved. The first newline ends any torn line.
@@ -74,9 +74,9 @@ def _old_files(folder: Path) -> list[Path]:
     return sorted(folder.glob("usage-*.jsonl"))
 
 
-def _clamped(value: Any) -> Any:
+def _truncate(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _clamped(item) for key, item in value.items()}
+        return {key: _truncate(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_clamped(item) for item in value]
+        return [_truncate(item) for item in value]
     return value[:STRING_CHARS] if isinstance(value, str) else value

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from memory_cli.results import Json
 from memory_cli.store import usage
-from memory_cli.store.activity import CARRIED, carried
+from memory_cli.store.activity import CARRIED, summary_event
 from memory_cli.store.local_state import replace_file
 from memory_cli.store.workspace import Workspace
 
@@ -43,7 +43,7 @@ def _rewrite(workspace: Workspace) -> None:
         events = [event for log in logs for event in map(usage.parse_line, log) if event]
         old, recent = _split_by_age(events, workspace.now)
         latest = max((datetime.fromisoformat(e["at"]) for e in old), default=workspace.now)
-        kept = "".join(f"{json.dumps(event)}\n" for event in [carried(old, latest), *recent])
+        kept = "".join(f"{json.dumps(event)}\n" for event in [summary_event(old, latest), *recent])
         # A writer that opened the file before it was renamed has appended by now.
         late = b"".join(log.read() for log in logs)
     replace_file(paths[-1], kept.encode() + late)
