@@ -53,7 +53,7 @@ def chosen_cases(snapshot: Snapshot, ids: Sequence[str] = ()) -> list[Case]:
 
 def _as_ids(snapshot: Snapshot, names: Sequence[str]) -> list[str]:
     """Ids for names, each a slug, a path, or the id of a test whose entry is gone."""
-    testing = Cases.of(snapshot).testing
+    testing = Cases.of(snapshot).for_entry
     return list(dict.fromkeys(n if testing(n) else find_entry(snapshot, n).id for n in names))
 
 
