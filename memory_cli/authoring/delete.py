@@ -94,7 +94,7 @@ def _older_than(snapshot: Snapshot, entries: list[Entry], days: int) -> list[Ent
     repository = workspace.require_git("--older-than")
     history = history_of(snapshot)
     folders = map(workspace.repository_path, (layout.MEMORIES, snapshot.config["pages.dir"]))
-    edited = compare.uncommitted(repository, *folders)
+    edited = compare.uncommitted_paths(repository, *folders)
 
     def is_old(entry: Entry) -> bool:
         path = workspace.repository_path(entry.path)

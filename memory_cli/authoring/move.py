@@ -80,7 +80,7 @@ def _require_free(change: Change, old: Entry, new: Entry) -> None:
     if new.id == old.id:
         raise Refused("exists", f"'{old.id}' has that name already.", status="exists", id=new.id)
     taken = [entry.path for entry in Corpus.of(change.before).like(new.id)]
-    taken += [p for p in change.before.entry_files() if ids.folded(p) == ids.folded(new.path)]
+    taken += [p for p in change.before.entry_files() if ids.fold_id(p) == ids.fold_id(new.path)]
     for path in taken:
         if path != old.path:
             message = f"The name '{new.id}' is taken by {change.workspace.shown(path)}."
@@ -114,7 +114,7 @@ def _update_cases(change: Change, old: Entry, new: Entry) -> None:
     paths = sorted(change.before.case_files())
     for path in paths:
         _rewrite(change, path, old, new)
-    is_free = all(ids.folded(path) != ids.folded(moved) for path in paths if path != usual)
+    is_free = all(ids.fold_id(path) != ids.fold_id(moved) for path in paths if path != usual)
     if is_free and usual in change.edits and change.read_json(usual).get("memory_id") == new.id:
         change.write_all({usual: None, moved: change.after.read(usual)})
 

@@ -23,7 +23,7 @@ from memory_cli.search.ranking import Ranker
 from memory_cli.store.cases import Case
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.snapshot import Snapshot
 
 # The checks that `--force` overrides.
@@ -192,7 +192,7 @@ def _may_outrank(snapshot: Snapshot, entry: Entry, case: Case, query: str) -> bo
     )
 
     def score(entry_id: str) -> float:
-        numbers = ranker.corpus.index.having(f"id:{folded(entry_id)}")[:1]
+        numbers = ranker.corpus.index.having(f"id:{fold_id(entry_id)}")[:1]
         return sum(scores.get(number, 0) for scores in found for number in numbers)
 
     has_other_lanes = bool(entry.triggers or entry.edges or entry.session)

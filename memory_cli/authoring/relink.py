@@ -12,7 +12,7 @@ from memory_cli.store import layout
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry, Link
 from memory_cli.store.pages.parse import parse_page
-from memory_cli.store.pages.resolve import FOLDER_PAGES, Resolver, loose, names_of, slug_of
+from memory_cli.store.pages.resolve import FOLDER_PAGES, Resolver, loose_key, names_of, slug_of
 from memory_cli.store.pages.retarget import retarget
 
 
@@ -127,7 +127,7 @@ class Relinker:
 
 
 def _mentions(page: Entry, names: set[str]) -> bool:
-    text = loose(unquote(page.content))
+    text = loose_key(unquote(page.content))
     return any(name in text for name in names if name != ".")
 
 

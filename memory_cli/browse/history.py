@@ -229,7 +229,7 @@ def _authorship(commit: Commit | None) -> Authorship | None:
 
 def _is_uncommitted(snapshot: Snapshot, path: str) -> bool:
     repository = snapshot.workspace.require_git("Reading history")
-    return not revision_under(snapshot) and bool(compare.uncommitted(repository, path))
+    return not revision_under(snapshot) and bool(compare.uncommitted_paths(repository, path))
 
 
 def _fields_now(snapshot: Snapshot, entry: Entry) -> Json:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_cli.commands import _input, _options
-from memory_cli.importing.ingest import Ingested, ingest_folder, ingest_manifest
+from memory_cli.importing.ingest import IngestResult, ingest_folder, ingest_manifest
 from memory_cli.results import UsageError, plural
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     _options.add_write_options(parser, "secret", checkpoint=True)
 
 
-def run(args: Namespace) -> Ingested:
+def run(args: Namespace) -> IngestResult:
     workspace, write = _options.workspace(args), _options.write_options(args)
     if args.dir is not None:
         folder = Path(args.dir).expanduser()
@@ -40,11 +40,11 @@ def run(args: Namespace) -> Ingested:
     return ingest_manifest(workspace, manifest, write, overwrite=args.overwrite)
 
 
-def failed(result: Ingested, _: Namespace) -> bool:
+def failed(result: IngestResult, _: Namespace) -> bool:
     return result.invalid > 0
 
 
-def view(result: Ingested, screen: Screen) -> None:
+def view(result: IngestResult, screen: Screen) -> None:
     for page in result.results:
         screen.warnings(page.warnings)
     for page in result.results:

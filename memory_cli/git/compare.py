@@ -64,7 +64,7 @@ def file_at(repository: Repository, commit: str, path: str) -> bytes | None:
     return shown.stdout if shown.returncode == 0 else None
 
 
-def uncommitted(repository: Repository, *places: str) -> set[str]:
+def uncommitted_paths(repository: Repository, *places: str) -> set[str]:
     """The files at or under `places` that differ from HEAD. Converted line ends do not count."""
     options = ("--porcelain", "-z", "--untracked-files=all", "--ignored", "--no-renames")
     listed = repository.run("status", *options, "--", *map(literal, places), env=_OFFLINE)

@@ -13,7 +13,7 @@ from memory_cli.results import Notice, Refused, plural
 from memory_cli.store import layout
 from memory_cli.store.change import Change, WriteOptions, Written, changing
 from memory_cli.store.entry import Entry
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.pages.parse import parse_page
 from memory_cli.store.reading import current
 from memory_cli.store.workspace import Workspace
@@ -32,7 +32,7 @@ class PageOutcome:
 
 
 @dataclass
-class Ingested(Written):
+class IngestResult(Written):
     results: list[PageOutcome]
     written: int
     skipped: int
@@ -41,13 +41,13 @@ class Ingested(Written):
 
 def ingest_manifest(
     workspace: Workspace, manifest: Any, write: WriteOptions, *, overwrite: bool = False
-) -> Ingested:
+) -> IngestResult:
     return _ingest(workspace, from_manifest(manifest), write, overwrite)
 
 
 def ingest_folder(
     workspace: Workspace, folder: Path, write: WriteOptions, *, overwrite: bool = False
-) -> Ingested:
+) -> IngestResult:
     own = (current(workspace).config["pages.dir"], layout.PROFILE)
     pages, notices = from_folder(folder, [workspace.root / name for name in own])
     result = _ingest(workspace, pages, write, overwrite)
@@ -56,10 +56,10 @@ def ingest_folder(
 
 def _ingest(
     workspace: Workspace, pages: list[IncomingPage], write: WriteOptions, overwrite: bool
-) -> Ingested:
+) -> IngestResult:
     """An invalid page does not hold up the others. A second run carries on where one stopped."""
     with changing(workspace, write) as change:
-        run = _Run(change, overwrite)
+        run = _Ingestion(change, overwrite)
         try:
             written = run.import_pages(pages)
         except KeyboardInterrupt:
@@ -70,15 +70,15 @@ def _ingest(
             ) from None
     counts = Counter(outcome.action for outcome in run.outcomes)
     totals = (counts["written"], counts["skipped_exists"], counts["invalid"])
-    return Ingested(run.outcomes, *totals, **vars(written))
+    return IngestResult(run.outcomes, *totals, **vars(written))
 
 
-class _Run:
+class _Ingestion:
     def __init__(self, change: Change, overwrite: bool) -> None:
         self.change = change
         self.overwrite = overwrite
         self.config = change.before.config
-        self.existing = {folded(path): path for path in change.before.entry_files()}
+        self.existing = {fold_id(path): path for path in change.before.entry_files()}
         self.outcomes: list[PageOutcome] = []
         self.accepted: dict[str, tuple[Entry, bytes, PageOutcome]] = {}
         # Pages that are in the store as they are in the source, perhaps from a run that stopped.
@@ -103,10 +103,10 @@ class _Run:
         if fault := slug_fault(self.config, page.slug):
             raise Refused("invalid", f"{page.slug!r} cannot be a page's slug: {fault}.")
         path = self.config.page_path(page.slug)
-        if folded(path) in self.accepted:
-            earlier = self.accepted[folded(path)][2].slug
+        if fold_id(path) in self.accepted:
+            earlier = self.accepted[fold_id(path)][2].slug
             raise Refused("invalid", f"'{earlier}' came earlier with the same file name.")
-        if there := self.existing.get(folded(path)):
+        if there := self.existing.get(fold_id(path)):
             if there != path:
                 message = f"{self.change.workspace.shown(there)} differs from it only in case or "
                 raise Refused("invalid", f"{message}Unicode form. Rename one of them.")
@@ -122,13 +122,13 @@ class _Run:
         self._require_room(path)
         self.change.check(path, page.data)
         self.outcomes.append(PageOutcome(page.slug, "written", []))
-        self.accepted[folded(path)] = (entry, page.data, self.outcomes[-1])
+        self.accepted[fold_id(path)] = (entry, page.data, self.outcomes[-1])
 
     def _require_room(self, path: str) -> None:
         """A file where a page needs a folder would fail the whole batch."""
         folder = path
         while folder := folder.rpartition("/")[0]:
-            if folded(folder) in self.accepted or (self.change.workspace.root / folder).is_file():
+            if fold_id(folder) in self.accepted or (self.change.workspace.root / folder).is_file():
                 raise Refused("invalid", f"{folder} is a file, so it cannot hold this page.")
 
     def _write(self) -> Written:

@@ -105,7 +105,7 @@ def _add_if_new(change: Change, given: Any) -> str | None:
             "A record must be text, or an object that has 'content'.", ["content"]
         )
     candidate = with_defaults(change.after, given)
-    if "id" not in given and (setting := _setting(given)):
+    if "id" not in given and (setting := _scope_key(given)):
         candidate["id"] += "-" + ids.generate_id([], setting)
     corpus, content = Corpus.of(change.after), str(given["content"])
     if holder := corpus.get(str(candidate["id"])):
@@ -120,8 +120,8 @@ def _add_if_new(change: Change, given: Any) -> str | None:
     return add_in(change, candidate, _AS_GIVEN, in_batch=True).id
 
 
-def _setting(given: Json) -> str:
-    """What makes the same words another memory."""
+def _scope_key(given: Json) -> str:
+    """The fields in which two memories with the same text may still differ."""
     names = ("applies_to", "occurred_at", "session", "position")
     return "".join(ascii(given[name]) for name in names if name in given)
 

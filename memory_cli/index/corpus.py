@@ -11,7 +11,7 @@ from memory_cli.index.refresh import Area, index_of
 from memory_cli.results import Notice, Refused, nearest
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry, Parsed, count_tokens
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.snapshot import Snapshot
 
 ENTRIES = Area("entries", Snapshot.entry_files, documents.is_entry_file, documents.entry_documents)
@@ -47,7 +47,7 @@ class Corpus:
 
     def like(self, entry_id: str) -> list[Entry]:
         """The entries with this id, or one that differs only in case or Unicode form."""
-        return self.having(f"id:{folded(entry_id)}")
+        return self.having(f"id:{fold_id(entry_id)}")
 
     def with_content(self, content: str) -> list[Entry]:
         """The entries with this content, but for case, spacing or the final stop."""
@@ -148,5 +148,5 @@ class Corpus:
         return self._parsed[number]
 
     def _only_id_with(self, part: str) -> str | None:
-        found = [known for known in self.ids() if part and folded(part) in folded(known)]
+        found = [known for known in self.ids() if part and fold_id(part) in fold_id(known)]
         return found[0] if len(found) == 1 else None

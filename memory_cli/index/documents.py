@@ -15,7 +15,7 @@ from memory_cli.store import layout
 from memory_cli.store.config import Config
 from memory_cli.store.decoding import Unreadable
 from memory_cli.store.entry import Entry, Parsed, Section, start_of
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.memory import parse_memory
 from memory_cli.store.pages.resolve import slug_of
 from memory_cli.store.snapshot import is_listed
@@ -72,7 +72,7 @@ def read_record(record: bytes) -> Parsed:
 
 def first_document_of(index: Index, entry: Entry) -> int:
     paths = index.column("path")
-    return next(n for n in index.having(f"id:{folded(entry.id)}") if paths[n] == entry.path)
+    return next(n for n in index.having(f"id:{fold_id(entry.id)}") if paths[n] == entry.path)
 
 
 def documents_from(index: Index, first: int) -> range:

@@ -4,13 +4,13 @@ import zlib
 from collections.abc import Iterator
 
 from memory_cli.store.entry import Entry
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.pages.resolve import names_linked_by, names_of
 from memory_cli.text.analysis import fold_line
 
 
 def facets_of(entry: Entry) -> Iterator[str]:
-    yield f"id:{folded(entry.id)}"
+    yield f"id:{fold_id(entry.id)}"
     yield content_facet(entry.content)
     flags = {
         "page": entry.is_page,

@@ -10,7 +10,7 @@ from memory_cli.results import Refused, UsageError
 from memory_cli.store import fields
 from memory_cli.store.config import matches_glob
 from memory_cli.store.entry import KINDS, STATUSES, TIERS, TYPES, Entry, end_of, start_of
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 
@@ -63,11 +63,11 @@ class Filters(NamedTuple):
         return self._replace(former_paths=sorted(former))
 
     def accepts(self, entry: Entry) -> bool:
-        tags = set(map(folded, entry.tags))
+        tags = set(map(fold_id, entry.tags))
         return (
             self.type in (None, entry.type)
             and self.kind in (None, entry.kind)
-            and all(_has_tag(tags, folded(tag)) for tag in self.tags)
+            and all(_has_tag(tags, fold_id(tag)) for tag in self.tags)
             and self.status in (None, entry.status)
             and self.tier in (None, entry.tier)
             and (entry.pinned or not self.pinned)

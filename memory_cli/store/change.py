@@ -122,7 +122,7 @@ class Change:
         if "secret" in self.options.allow:
             self._record_allowed_secrets()
         old = {path: self._old(path) for path in self.edits}
-        respelled = journal.respelled(self.edits)
+        respelled = journal.case_only_renames(self.edits)
         edits = {p: data for p, data in self.edits.items() if data != old[p] or p in respelled}
         journal.check_together(edits)
         for path, data in edits.items():

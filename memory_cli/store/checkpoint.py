@@ -57,7 +57,7 @@ def check_new_name(workspace: Workspace, name: str) -> None:
     if fault:
         raise Refused("invalid", f"{name!r} cannot name a checkpoint: {fault}.", name=name)
     for saved in list_checkpoints(workspace):
-        if ids.folded(saved.name) == ids.folded(name):
+        if ids.fold_id(saved.name) == ids.fold_id(name):
             raise Refused(
                 "exists",
                 f"The checkpoint '{saved.name}' exists. Pick another name, or delete that one.",

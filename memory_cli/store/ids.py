@@ -34,7 +34,7 @@ def id_fault(memory_id: str) -> str | None:
     return name_fault(memory_id)
 
 
-def folded(entry_id: str) -> str:
+def fold_id(entry_id: str) -> str:
     """Equal for ids that one of the common file systems takes for the same name."""
     return unicodedata.normalize("NFC", entry_id).casefold()
 

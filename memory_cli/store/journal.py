@@ -18,8 +18,8 @@ from memory_cli.git.repository import blob_id
 from memory_cli.results import Notice, Refused
 from memory_cli.store import layout, limits
 from memory_cli.store.config import Config, parse_config
-from memory_cli.store.ids import folded
-from memory_cli.store.local_state import patiently
+from memory_cli.store.ids import fold_id
+from memory_cli.store.local_state import retry_while_denied
 from memory_cli.store.snapshot import Edits, Snapshot, is_listed
 from memory_cli.store.workspace import Workspace
 
@@ -44,7 +44,7 @@ def check_path(workspace: Workspace, config: Config, path: str) -> None:
 
 def check_together(edits: Edits) -> None:
     """Refuse writes that could each be made, but not all of them."""
-    written = {folded(path): path for path, data in edits.items() if data is not None}
+    written = {fold_id(path): path for path, data in edits.items() if data is not None}
     for name, path in written.items():
         while name := name.rpartition("/")[0]:
             if name in written:
@@ -52,10 +52,10 @@ def check_together(edits: Edits) -> None:
                 raise Refused("unsafe_path", f"{message} Rename one of them.")
 
 
-def respelled(edits: Edits) -> set[str]:
+def case_only_renames(edits: Edits) -> set[str]:
     """The written paths that, on macOS and Windows, are the same file as a removed one."""
-    removed = {folded(path) for path, data in edits.items() if data is None}
-    return {path for path, data in edits.items() if data is not None and folded(path) in removed}
+    removed = {fold_id(path) for path, data in edits.items() if data is None}
+    return {path for path, data in edits.items() if data is not None and fold_id(path) in removed}
 
 
 def is_pending(workspace: Workspace) -> bool:
@@ -87,7 +87,7 @@ def write(on_disk: Snapshot, edits: Edits, before: Edits) -> None:
                 f"{workspace.shown(path)} was changed by another program while this command ran, "
                 "so nothing was written. Run it again.",
             )
-    patiently(os.replace, area / "journal.draft", area / NAME)
+    retry_while_denied(os.replace, area / "journal.draft", area / NAME)
     _sync_folder(area)
     mark_generation(area)
     _put_in_place(workspace, edits, drafts)
@@ -100,7 +100,7 @@ def complete(on_disk: Snapshot) -> None:
         _put_in_place(on_disk.workspace, edits, _draft(on_disk.workspace, edits))
 
 
-def as_completed(on_disk: Snapshot) -> Snapshot:
+def with_pending_edits(on_disk: Snapshot) -> Snapshot:
     try:
         edits = _pending_edits(on_disk)
     except Refused as refusal:
@@ -128,7 +128,7 @@ def _pending_edits(on_disk: Snapshot) -> Edits | None:
             raise ValueError("it is a link")
         if file.stat().st_size > limits.INPUT_BYTES:
             raise ValueError("it is too large")
-        records = json.loads(patiently(file.read_bytes))
+        records = json.loads(retry_while_denied(file.read_bytes))
         before = {path: record["before"] for path, record in records.items()}
         edits = {
             path: None if record["after"] is None else base64.b64decode(record["after"])
@@ -144,7 +144,7 @@ def _pending_edits(on_disk: Snapshot) -> Edits | None:
             "bad_journal", f"{file} is not a journal of this store ({e}). Delete it to go on."
         ) from None
     found = {path: _digest(on_disk.read(path)) for path in edits}
-    half_renamed = {path for path in respelled(edits) if found[path] is None}
+    half_renamed = {path for path in case_only_renames(edits) if found[path] is None}
     # A file that someone has edited or removed since is theirs now.
     return {p: data for p, data in edits.items() if found[p] == before[p] or p in half_renamed}
 
@@ -167,10 +167,10 @@ def _draft(workspace: Workspace, edits: Edits) -> dict[str, Path]:
 def _put_in_place(workspace: Workspace, edits: Edits, drafts: Mapping[str, Path]) -> None:
     # Removals first: where case is ignored, a renamed file and its old name can be one file.
     for path in edits.keys() - drafts.keys():
-        patiently((workspace.root / path).unlink, True)
+        retry_while_denied((workspace.root / path).unlink, True)
     for path, draft in drafts.items():
         try:
-            patiently(os.replace, draft, workspace.root / path)
+            retry_while_denied(os.replace, draft, workspace.root / path)
         except OSError as error:
             if error.errno != errno.EXDEV:
                 raise
@@ -179,7 +179,7 @@ def _put_in_place(workspace: Workspace, edits: Edits, drafts: Mapping[str, Path]
             os.replace(beside, workspace.root / path)
     for folder in {(workspace.root / path).parent for path in edits}:
         _sync_folder(folder)
-    patiently((workspace.root / _PATH).unlink, True)
+    retry_while_denied((workspace.root / _PATH).unlink, True)
     mark_generation(workspace.root / layout.WRITE_AREA)
 
 

@@ -26,7 +26,7 @@ def joined(folder: str, name: str) -> str:
     return name if folder == "." else f"{folder}/{name}"
 
 
-def shipped(name: str) -> Path:
+def bundled_folder(name: str) -> Path:
     """A folder that is inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent.parent
     return package / name if (package / name).is_dir() else package.parent / name

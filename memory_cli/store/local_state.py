@@ -15,7 +15,7 @@ APP = "memory-cli"
 _WAITS = (0.001, 0.005, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 
 
-def patiently(act: Callable[..., T], *arguments: Any) -> T:
+def retry_while_denied(act: Callable[..., T], *arguments: Any) -> T:
     """Windows denies a file for as long as a reader or a virus scanner has it open."""
     for seconds in _WAITS:
         with suppress(PermissionError):
@@ -45,7 +45,7 @@ def replace_file(path: Path, data: bytes) -> None:
     draft = path.with_name(f"{path.name}.{os.urandom(6).hex()}.tmp")
     try:
         draft.write_bytes(data)
-        patiently(os.replace, draft, path)
+        retry_while_denied(os.replace, draft, path)
     finally:
         draft.unlink(missing_ok=True)
 

@@ -11,7 +11,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from memory_cli.results import Refused, UsageError
 from memory_cli.store import journal, layout
-from memory_cli.store.local_state import patiently, replace_file
+from memory_cli.store.local_state import replace_file, retry_while_denied
 from memory_cli.store.workspace import Workspace
 
 _DEFAULT_TIMEOUT = 30.0
@@ -75,7 +75,7 @@ def _acquire(area: Path) -> BaseFileLock:
     while True:
         # The holder removes the folder as it leaves, at any point in this.
         with suppress(Timeout, FileNotFoundError, FileExistsError):
-            patiently(try_once)
+            retry_while_denied(try_once)
             return lock
         if (named := _recorded_holder(area)) != last_holder:
             last_holder, deadline = named, time.monotonic() + patience

@@ -61,4 +61,4 @@ def current(workspace: Workspace, *, watch_writers: bool = False) -> Snapshot:
         return on_disk
     from memory_cli.store import journal
 
-    return journal.as_completed(on_disk)
+    return journal.with_pending_edits(on_disk)

@@ -15,7 +15,7 @@ _READERS = {"memory": memory.FIELDS, "test-case": cases.FIELDS}
 
 @cache
 def _validator(name: str) -> Draft202012Validator:
-    schema = layout.shipped("schemas") / f"{name}.schema.json"
+    schema = layout.bundled_folder("schemas") / f"{name}.schema.json"
     return Draft202012Validator(json.loads(schema.read_bytes()))
 
 

@@ -10,7 +10,7 @@ from memory_cli.store import layout, limits
 from memory_cli.store.config import Config, is_passed_over
 from memory_cli.store.decoding import Unreadable
 from memory_cli.store.dialect import FORMAT_1
-from memory_cli.store.local_state import patiently
+from memory_cli.store.local_state import retry_while_denied
 from memory_cli.store.snapshot import Snapshot, Stamp, StoreChanged
 from memory_cli.store.workspace import Workspace, is_store
 
@@ -142,7 +142,7 @@ def _read_file(path: str) -> bytes:
     """At most one byte over the size limit, which is enough for a parser to refuse the file."""
     if not _NO_FOLLOW and os.path.islink(path):
         raise OSError(errno.ELOOP, "A link is not followed", path)
-    descriptor = patiently(os.open, path, _READ_FLAGS)
+    descriptor = retry_while_denied(os.open, path, _READ_FLAGS)
     try:
         size = min(os.fstat(descriptor).st_size, limits.FILE_BYTES) + 1
         return os.read(descriptor, size)

@@ -4,7 +4,9 @@ from memory_cli.store import cases, config, layout, memory
 
 
 def schema(name):
-    return json.loads((layout.shipped("schemas") / f"{name}.schema.json").read_text())["properties"]
+    return json.loads((layout.bundled_folder("schemas") / f"{name}.schema.json").read_text())[
+        "properties"
+    ]
 
 
 def test_schemas_and_readers_know_the_same_fields():

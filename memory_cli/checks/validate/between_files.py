@@ -14,7 +14,7 @@ from memory_cli.results import nearest
 from memory_cli.store import layout
 from memory_cli.store.decoding import line_of, line_with
 from memory_cli.store.entry import Entry
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.pages.resolve import slug_of
 from memory_cli.store.snapshot import Snapshot
 
@@ -29,7 +29,7 @@ def duplicate_ids(snapshot: Snapshot) -> Iterator[Fault]:
     holders: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for entry_id, path in zip(index.column("id"), index.column("path"), strict=True):
         if entry_id:
-            holders[folded(entry_id)][path] = entry_id
+            holders[fold_id(entry_id)][path] = entry_id
     for key, ids in holders.items():
         for path, entry_id in ids.items() if len(ids) > 1 else ():
             other = min(ids.keys() - {path})

@@ -64,7 +64,7 @@ def hook_group(command: str, matcher: str | None = None) -> Json:
 
 
 def skill_file(folder: str) -> WholeFile:
-    text = Path(layout.shipped("skills").parent, _SKILL).read_text(encoding="utf-8")
+    text = Path(layout.bundled_folder("skills").parent, _SKILL).read_text(encoding="utf-8")
     return WholeFile(f"{folder}/{_SKILL}", text.encode())
 
 

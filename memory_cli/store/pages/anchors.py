@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from memory_cli.store.entry import Entry
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.pages.body import Body
 from memory_cli.store.pages.source import Source
 
@@ -32,4 +32,4 @@ class Anchors:
 
 
 def _key(text: str) -> str:
-    return re.sub(r"[\W_]+", "", folded(text))
+    return re.sub(r"[\W_]+", "", fold_id(text))

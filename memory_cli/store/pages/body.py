@@ -10,7 +10,7 @@ from markdown_it.common.utils import normalizeReference
 
 from memory_cli.store.entry import Link, Section
 from memory_cli.store.pages.blocks import parse_blocks
-from memory_cli.store.pages.links import Found, Scanner
+from memory_cli.store.pages.links import LinkSpan, Scanner
 from memory_cli.store.pages.source import Source, with_unix_line_ends
 
 # A longer section is cut into parts, so that a hit shows the passage and not a wall of text.
@@ -34,33 +34,35 @@ class Body:
         self._block_starts: list[int] = []
         self._code_bounds: list[int] = []
         self._read()
-        for found in self.found:
+        for found in self.link_spans:
             found.link["line"] = source.line_at(found.start)
 
     @property
-    def found(self) -> list[Found]:
+    def link_spans(self) -> list[LinkSpan]:
         """Every target that a rename must keep right: `links`, and those in HTML or not in use."""
-        return self._scanner.found
+        return self._scanner.link_spans
 
     @property
     def labels(self) -> set[str]:
         return self._scanner.labels
 
-    def label_of(self, found: Found) -> str:
+    def label_of(self, found: LinkSpan) -> str:
         return normalizeReference(self.source.text[slice(*found.label)])
 
     def is_code(self, offset: int) -> bool:
         return bisect_right(self._code_bounds, offset) % 2 == 1
 
     def links(self) -> list[Link]:
-        used = self.labels | {self.label_of(f) for f in self.found if f.syntax == "wiki"}
-        defined = {self.label_of(found) for found in self.found if found.syntax == "definition"}
-        for found in self.found:
+        used = self.labels | {self.label_of(f) for f in self.link_spans if f.syntax == "wiki"}
+        defined = {
+            self.label_of(found) for found in self.link_spans if found.syntax == "definition"
+        }
+        for found in self.link_spans:
             if found.syntax == "wiki" and self.label_of(found) in defined:
                 found.link["defined"] = True
         return [
             found.link
-            for found in self.found
+            for found in self.link_spans
             if found.syntax != "html"
             and (found.syntax != "definition" or self.label_of(found) in used)
         ]

@@ -14,7 +14,7 @@ from memory_cli.store.entry import Edge, Link
 from memory_cli.store.pages.frontmatter import Node, read_frontmatter
 from memory_cli.store.pages.links import declared_edge
 from memory_cli.store.pages.source import Source, Splice
-from memory_cli.store.pages.yaml_text import spelled
+from memory_cli.store.pages.yaml_text import dump_value
 
 
 def add_edge(data: bytes, edge: Edge) -> bytes:
@@ -58,23 +58,23 @@ class _Editor:
         if value is None:
             return self._remove_key(key)
         if old is None:
-            return self._checked(key, value, self._new_key(key, f" {spelled(value)}"))
-        return self._checked(key, value, self._new_value(key, old, spelled(value)))
+            return self._apply_and_verify(key, value, self._new_key(key, f" {dump_value(value)}"))
+        return self._apply_and_verify(key, value, self._new_value(key, old, dump_value(value)))
 
     def append(self, key: str, item: Any) -> bytes:
         old = self.root.get(key)
         wanted = [*(node.plain() for node in (old.items() if old else [])), item]
-        line = f"- {spelled(item)}"
+        line = f"- {dump_value(item)}"
         if old is None and not self.root.flow:
             splice = self._new_key(key, f"{self.source.newline}{self._indent(self.root)}  {line}")
         elif old is None or old.kind != "list":
             return self.set(key, wanted)
         elif old.flow:
-            splice = self._in_flow(old, spelled(item))
+            splice = self._in_flow(old, dump_value(item))
         else:
             end = self._line_end(old)
             splice = Splice(end, end, self._indent(old) + line + self.source.newline)
-        return self._checked(key, wanted, splice)
+        return self._apply_and_verify(key, wanted, splice)
 
     def remove_item(self, key: str, index: int) -> bytes:
         old = self.root.get(key)
@@ -84,12 +84,12 @@ class _Editor:
         item = old.children[index]
         if old.flow:
             spans = [(node.start, node.end) for node in old.children]
-            return self._checked(key, wanted, self._out_of_flow(spans, index))
+            return self._apply_and_verify(key, wanted, self._out_of_flow(spans, index))
         dash = len(self.text[: item.start].rstrip()) - 1
         splice = Splice(self._line_start(dash), self._line_end(item), "")
         if wanted:
-            return self._checked(key, wanted, splice)
-        return _Editor(self._checked(key, "", splice))._remove_key(key)
+            return self._apply_and_verify(key, wanted, splice)
+        return _Editor(self._apply_and_verify(key, "", splice))._remove_key(key)
 
     def _remove_key(self, key: str) -> bytes:
         pairs = self.root.pairs()
@@ -97,7 +97,7 @@ class _Editor:
         name, value = pairs[index]
         if self.root.flow:
             spans = [(first.start, last.end) for first, last in pairs]
-            return self._checked(key, None, self._out_of_flow(spans, index))
+            return self._apply_and_verify(key, None, self._out_of_flow(spans, index))
         start, end = self._line_start(name.start), self._line_end(value)
         comment = self.text[value.end : end].lstrip(" \t")
         splice = Splice(start, end, comment if comment.startswith("#") else "")
@@ -106,7 +106,7 @@ class _Editor:
             front = read_frontmatter(Source(bare))
             if not front.body_start and not front.fault:
                 return bare
-        return self._checked(key, None, splice)
+        return self._apply_and_verify(key, None, splice)
 
     def _new_key(self, key: str, value: str) -> Splice:
         if self.root.flow:
@@ -153,7 +153,7 @@ class _Editor:
             first = len(self.text[:first].rstrip()) - 1
         return " " * (first - self._line_start(first))
 
-    def _checked(self, key: str, value: Any, splice: Splice) -> bytes:
+    def _apply_and_verify(self, key: str, value: Any, splice: Splice) -> bytes:
         wanted: Json = {**self.front.values(), key: value}
         edited = self.source.spliced([splice])
         source = Source(edited)

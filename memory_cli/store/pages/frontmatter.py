@@ -173,7 +173,7 @@ def _compose(source: Source, start: int, end: int) -> Node | None:
         for event in yaml.parse(block, _LOADER):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
-        raise _explained(source, start, end, error) from None
+        raise _explain_yaml_error(source, start, end, error) from None
     except (yaml.YAMLError, ValueError, OverflowError):
         message = "The frontmatter has a character that YAML does not allow. Remove it."
         control = re.search(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]", block)
@@ -186,7 +186,9 @@ def _compose(source: Source, start: int, end: int) -> Node | None:
     return documents[0] if documents else None
 
 
-def _explained(source: Source, start: int, end: int, error: yaml.MarkedYAMLError) -> Unreadable:
+def _explain_yaml_error(
+    source: Source, start: int, end: int, error: yaml.MarkedYAMLError
+) -> Unreadable:
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
     lines = [source.line_at(min(start + mark.index, end - 1)) for mark in marks] or [2]
     if (error.context or "").startswith(("while scanning", "while parsing a flow")):

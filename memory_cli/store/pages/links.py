@@ -42,7 +42,7 @@ _REASON = re.compile(r"(.*?)(?:\s(?:–|--)\s|—)|(\S++) - ", re.DOTALL)
 _LONGEST_TARGET = 1000
 
 
-class Found(NamedTuple):
+class LinkSpan(NamedTuple):
     """`start` and `end` enclose the target as typed, without its anchor or label."""
 
     link: Link
@@ -59,7 +59,7 @@ class Scanner:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.found: list[Found] = []
+        self.link_spans: list[LinkSpan] = []
         # Whatever stands in single brackets, and so may use a link reference definition.
         self.labels: set[str] = set()
 
@@ -88,12 +88,12 @@ class Scanner:
             elif mark["wiki"]:
                 # `[[1]](notes.md)` is a markdown link whose label has brackets.
                 if (after := self._inline(position, end)) == position:
-                    self.found += wikilink(text, *mark.span("wiki"))
+                    self.link_spans += wikilink(text, *mark.span("wiki"))
                 position = after
             elif mark["open"]:
                 opened.append(position)
             elif mark["close"] and opened:
-                position = self._closed(opened.pop(), position, end)
+                position = self._close_bracket(opened.pop(), position, end)
 
     def definition(self, start: int, end: int) -> None:
         head = _DEFINITION.search(self.text, start, end)
@@ -102,7 +102,7 @@ class Scanner:
         elif span := self._destination(head.end(), end):
             self._add(span[0], span[1], "definition", head.span(1))
 
-    def _closed(self, start: int, position: int, end: int) -> int:
+    def _close_bracket(self, start: int, position: int, end: int) -> int:
         after = self._inline(position, end)
         if after == position and position - start < _LONGEST_TARGET:
             self.labels.add(normalizeReference(self.text[start : position - 1]))
@@ -139,7 +139,7 @@ class Scanner:
             link = Link(target=unquote(target), style="markdown", line=0)
             if anchor:
                 link["anchor"] = unquote(unescapeAll(anchor))
-            self.found.append(Found(link, start, start + len(typed), syntax, label))
+            self.link_spans.append(LinkSpan(link, start, start + len(typed), syntax, label))
 
 
 def _tick_runs(text: str, start: int, end: int) -> dict[int, deque[int]]:
@@ -150,7 +150,7 @@ def _tick_runs(text: str, start: int, end: int) -> dict[int, deque[int]]:
     return runs
 
 
-def wikilink(text: str, start: int, end: int, syntax: str = "wiki") -> list[Found]:
+def wikilink(text: str, start: int, end: int, syntax: str = "wiki") -> list[LinkSpan]:
     """The link that `target#anchor|label` spells, if it is one. In a table the bar is escaped."""
     typed, _, anchor = re.split(r"\\?\|", text[start:end], maxsplit=1)[0].partition("#")
     target = typed.strip()
@@ -160,10 +160,10 @@ def wikilink(text: str, start: int, end: int, syntax: str = "wiki") -> list[Foun
     if anchor.strip():
         link["anchor"] = anchor.strip()
     first = start + typed.index(target)
-    return [Found(link, first, first + len(target), syntax, (start, end))]
+    return [LinkSpan(link, first, first + len(target), syntax, (start, end))]
 
 
-def frontmatter_links(root: Node) -> Iterator[tuple[Node, Found]]:
+def frontmatter_links(root: Node) -> Iterator[tuple[Node, LinkSpan]]:
     """Each link with the scalar that holds it. Positions are within that scalar's text."""
     seen: set[Node] = set()
     for key in ("edges", "links"):
@@ -181,7 +181,7 @@ def frontmatter_links(root: Node) -> Iterator[tuple[Node, Found]]:
             yield from ((node, found) for found in _wikilinks_in(node.text))
 
 
-def declared_edge(key: str, item: Node) -> list[Found]:
+def declared_edge(key: str, item: Node) -> list[LinkSpan]:
     """The edge that an item of `edges` or `links` declares, then any other links in its text."""
     text = (item.get("to") or item).text
     reason = _REASON.match(text) if key == "links" else None
@@ -200,6 +200,6 @@ def declared_edge(key: str, item: Node) -> list[Found]:
     return found
 
 
-def _wikilinks_in(text: str) -> list[Found]:
+def _wikilinks_in(text: str) -> list[LinkSpan]:
     marks = re.finditer(_WIKILINK, text)
     return [found for mark in marks for found in wikilink(text, *mark.span("wiki"))]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry, Link
-from memory_cli.store.ids import folded
+from memory_cli.store.ids import fold_id
 from memory_cli.store.snapshot import Snapshot
 
 # A link to a folder shows one of these, on a git host or a generated site.
@@ -41,15 +41,15 @@ def slug_of(entry_id: str) -> str:
     return entry_id.removeprefix(layout.PAGE_ID_PREFIX)
 
 
-def loose(name: str) -> str:
+def loose_key(name: str) -> str:
     """Equal in any case, and with space, `-` and `_` for each other."""
-    return folded(name).replace("\xa0", "-").replace(" ", "-").replace("_", "-")
+    return fold_id(name).replace("\xa0", "-").replace(" ", "-").replace("_", "-")
 
 
 @lru_cache(maxsize=20_000)
 def name_key(name: str) -> str:
     """The last part of a path or name. A link and its target always have this in common."""
-    last = loose(name).rstrip("/").rpartition("/")[2]
+    last = loose_key(name).rstrip("/").rpartition("/")[2]
     return re.sub(r"(?:\.md|\.json|\.html)+$", "", last).strip(".") or "."
 
 
@@ -108,7 +108,7 @@ class Resolver:
         """The places in the repository that `target` may mean, taken as a path."""
         rooted = target.startswith("/")
         starts = [self._pages_dir, "."] if rooted else [posixpath.dirname(self.place(page))]
-        return [_joined(start, target) for start in starts]
+        return [_join_path(start, target) for start in starts]
 
     def has_file(self, path: str) -> bool:
         from memory_cli.store.pages.other_files import OtherFiles
@@ -122,7 +122,7 @@ class Resolver:
 
     def _by_path(self, paths: list[str], near: dict[str, Entry]) -> list[Entry]:
         for path in paths:
-            pages = [path.removesuffix(".html"), *(_joined(path, name) for name in FOLDER_PAGES)]
+            pages = [path.removesuffix(".html"), *(_join_path(path, name) for name in FOLDER_PAGES)]
             for place in (path, *(f"{name}.md" for name in pages)):
                 if place in near:
                     return [near[place]]
@@ -137,19 +137,19 @@ class Resolver:
         places = [self.paths(page, f"{name}.md")[-1]]
         if not name.startswith(("./", "../")):
             slugs = (slug_of(name), name) if "/" in name else (name,)
-            as_slugs = [_joined(self._pages_dir, f"{slug}.md") for slug in slugs]
+            as_slugs = [_join_path(self._pages_dir, f"{slug}.md") for slug in slugs]
             places = [as_slugs[-1], *places, as_slugs[0]]
         if exact := [near[place] for place in places if place in near]:
             return exact[:1]
-        pages = [(loose(f"/{place}"), entry) for place, entry in near.items() if entry.is_page]
-        for wanted in (loose(f"/{place}") for place in places):
+        pages = [(loose_key(f"/{place}"), entry) for place, entry in near.items() if entry.is_page]
+        for wanted in (loose_key(f"/{place}") for place in places):
             if found := [entry for place, entry in pages if place == wanted]:
                 return found
-        ending = loose(f"/{name}.md")
+        ending = loose_key(f"/{name}.md")
         memory_id = target.removeprefix(f"{layout.MEMORIES}/")
         return (
             [entry for place, entry in pages if place.endswith(ending)]
-            or [entry for _, entry in pages if loose(target) in map(loose, entry.aliases)]
+            or [entry for _, entry in pages if loose_key(target) in map(loose_key, entry.aliases)]
             or [e for e in near.values() if not e.is_page and _nfc(e.id) == memory_id][:1]
         )
 
@@ -172,5 +172,5 @@ def _nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _joined(folder: str, target: str) -> str:
+def _join_path(folder: str, target: str) -> str:
     return _nfc(posixpath.normpath(posixpath.join(folder, target.lstrip("/"))))

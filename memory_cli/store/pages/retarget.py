@@ -7,9 +7,9 @@ from urllib.parse import quote
 from memory_cli.store.entry import Link
 from memory_cli.store.pages.body import Body
 from memory_cli.store.pages.frontmatter import Node, read_frontmatter
-from memory_cli.store.pages.links import Found, frontmatter_links
+from memory_cli.store.pages.links import LinkSpan, frontmatter_links
 from memory_cli.store.pages.source import Source, Splice, spliced
-from memory_cli.store.pages.yaml_text import quoted
+from memory_cli.store.pages.yaml_text import quote_scalar
 
 # A link's new target, or None to leave it.
 NewTarget = Callable[[Link], str | None]
@@ -23,18 +23,18 @@ def retarget(data: bytes, new_target: NewTarget) -> bytes:
     for scalar, found in frontmatter_links(front.root):
         if (target := new_target(found.link)) is not None:
             in_scalars.setdefault(scalar, []).append(_in_field(scalar.text, found, target))
-    splices = [_respelled(source, scalar, edits) for scalar, edits in in_scalars.items()]
+    splices = [_rewrite_scalar(source, scalar, edits) for scalar, edits in in_scalars.items()]
     return source.spliced([*splices, *_in_body(Body(source, front.body_start), new_target)])
 
 
-def _in_field(text: str, found: Found, target: str) -> Splice:
+def _in_field(text: str, found: LinkSpan, target: str) -> Splice:
     # After a name with a space, a hyphen would be read as part of the name.
     if found.syntax == "field" and " " in target and text.startswith(" - ", found.end):
         return Splice(found.start, found.end + len(" -"), f"{target} —")
     return Splice(found.start, found.end, target)
 
 
-def _respelled(source: Source, scalar: Node, edits: list[Splice]) -> Splice:
+def _rewrite_scalar(source: Source, scalar: Node, edits: list[Splice]) -> Splice:
     """The scalar in the quoting that it has, if that can hold the new text."""
     typed, wanted = source.text[scalar.start : scalar.end], spliced(scalar.text, edits)
     moved = []
@@ -47,7 +47,7 @@ def _respelled(source: Source, scalar: Node, edits: list[Splice]) -> Splice:
             moved.append(Splice(match.start(), match.start() + end - start, spelled))
     kept = spliced(typed, moved)
     if not _reads_as(source, Splice(scalar.start, scalar.end, kept), wanted):
-        kept = quoted(wanted) + typed[len(typed.rstrip()) :]
+        kept = quote_scalar(wanted) + typed[len(typed.rstrip()) :]
     return Splice(scalar.start, scalar.end, kept)
 
 
@@ -64,22 +64,22 @@ def _reads_as(source: Source, splice: Splice, wanted: str) -> bool:
 def _in_body(body: Body, new_target: NewTarget) -> Iterator[Splice]:
     text = body.source.text
     relabelled: dict[str, str] = {}
-    for found in body.found:
+    for found in body.link_spans:
         if (target := new_target(found.link)) is None:
             continue
         if found.syntax == "wiki":
             start, end = found.label
             relabelled[body.label_of(found)] = text[start : found.start] + target
             relabelled[body.label_of(found)] += text[found.end : end]
-        yield Splice(found.start, found.end, _spelled(text, found, target))
+        yield Splice(found.start, found.end, _format_target(text, found, target))
     # Foam makes `[[name]]` work on git hosts with a definition of `[name]`, which must follow it.
-    for found in body.found:
+    for found in body.link_spans:
         label = body.label_of(found)
         if found.syntax == "definition" and label in relabelled and label not in body.labels:
             yield Splice(*found.label, relabelled[label])
 
 
-def _spelled(text: str, found: Found, target: str) -> str:
+def _format_target(text: str, found: LinkSpan, target: str) -> str:
     if found.syntax == "wiki":
         return target
     typed = text[found.start : found.end]
