@@ -11,7 +11,7 @@ def test_importing_it_loads_no_workflow():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     packages = {name.split(".")[1] for name in loaded if name.startswith("memory_cli.")}
     assert "api" in packages
-    assert packages <= {"api", "store", "text", "git", "results"}
+    assert packages <= {"api", "store", "text", "git", "results", "advice"}
 
 
 def test_write_options_of_the_door_hold_for_a_public_verb(project):
