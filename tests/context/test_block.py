@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_cli.context import block as frame
+from memory_cli.context.block import MEMORIES, BlockItem, fit_to_budget, format_item
 from memory_cli.store.entry import count_tokens
 from tests.support.context import included
 
@@ -57,9 +57,9 @@ def test_no_stored_text_can_close_or_forge_the_frame(project, forgery):
 
 @given(st.lists(st.text(max_size=150), max_size=12), st.integers(0, 300), st.integers(1, 900))
 def test_a_block_keeps_to_its_bounds(texts, budget, chars):
-    lines = [frame.format_item(str(n), [], text) for n, text in enumerate(texts)]
-    items = [frame.Item(frame.MEMORIES, str(n), line, str(n)) for n, line in enumerate(lines)]
-    block = frame.fit_to_budget([], items, budget, chars)
+    lines = [format_item(str(n), [], text) for n, text in enumerate(texts)]
+    items = [BlockItem(MEMORIES, str(n), line, str(n)) for n, line in enumerate(lines)]
+    block = fit_to_budget([], items, budget, chars)
     assert count_tokens(block.text) <= budget
     assert len(json.dumps(block.text, ensure_ascii=False)) - 2 <= chars
     assert sum(item in items for item in block.items) + block.omitted == len(items)
