@@ -32,7 +32,7 @@ Reply with JSON only, in this form:
 "priority": 60, "tags": ["..."]}]}
 
 - content: one fact, complete in itself, in a sentence or two.
-- queries: what a future reader would ask to find it. Each must share telling words with it.
+- queries: what a future reader would ask to find it. Each must share content words with it.
 - must_include: the phrases of the content that carry the fact.
 - priority: 80 for a decision, 60 for a habit, 40 for what will soon pass.
 - citations (optional): PATH or PATH::symbol of the code that shows it.

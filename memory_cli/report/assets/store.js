@@ -53,8 +53,8 @@ const slugOf = (entry) => entry.id.replace(/^concepts\//, "");
 
 /** That its test passes is news only where nothing is against the entry. */
 function stateBadges(entry) {
-  const telling = entry.states.filter(({ tone }, at) => at === 0 || tone !== "good");
-  return telling.map(({ name, tone }) => badge(name, tone));
+  const notable = entry.states.filter(({ tone }, at) => at === 0 || tone !== "good");
+  return notable.map(({ name, tone }) => badge(name, tone));
 }
 
 /** Enough to tell what it is about. Of a page, that is its summary or its first paragraph. */
