@@ -17,6 +17,8 @@ from memory_cli.store.work_tree import WorkTree
 from memory_cli.store.workspace import Workspace
 
 _MOST_BYTES = 16 * 1024 * 1024
+# Past this many files, one listing of all that git tracks is quicker than asking about each.
+_MOST_ASKED_SINGLY = 8
 
 
 class Code:
@@ -24,6 +26,7 @@ class Code:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self._asked = 0
 
     def exists(self, path: str) -> bool:
         return self._may_look_at(path) and os.path.lexists(self.workspace.boundary / path)
@@ -64,21 +67,27 @@ class Code:
             return False
 
     @cached_property
-    def _index(self) -> bytes:
-        return ignored.read_index(self.workspace.require_git("Reading the index"))
+    def _tracked(self) -> set[str]:
+        return ignored.tracked_files(self.workspace.require_git("Listing tracked files"))
 
     def _is_ignored(self, path: str) -> bool:
-        """Search must not wait for git, so two cheaper proofs that a file is fine come first."""
+        """Search must not wait for git, so a "no" is kept until a file that decided it changes."""
         repository = self.workspace.repository
-        if repository is None or ignored.index_lists(self._index, path):
+        if repository is None:
             return False
         cleared = load_note(self.workspace, "not-ignored", path)
         if cleared and all(_stamp(file) == stamp for file, stamp in cleared.items()):
             return False
-        rules = {file: _stamp(file) for file in ignored.rule_files(repository, path)}
+        self._asked += 1
+        if self._asked > _MOST_ASKED_SINGLY and path in self._tracked:
+            return False
+        stamps = {file: _stamp(file) for file in ignored.rule_files(repository, path)}
         if ignored.has_ignore_rule(repository, path):
-            return not ignored.is_tracked(repository, path)
-        save_note(self.workspace, "not-ignored", path, rules)
+            index = str(repository.git_dir / "index")
+            stamps = {index: _stamp(index)}
+            if not ignored.is_tracked(repository, path):
+                return True
+        save_note(self.workspace, "not-ignored", path, stamps)
         return False
 
 

@@ -1,11 +1,11 @@
 """Find a citation's text in a file by its digest."""
 
+import json
 import re
 from functools import cached_property
 from hashlib import sha256
 from itertools import accumulate, islice
 
-from memory_cli.store.decoding import encoding_of
 from memory_cli.store.entry import Citation
 
 # The first and the last line, counted from 1.
@@ -16,17 +16,15 @@ _LINES_HASHED = 2_000_000
 
 
 class CitedFile:
-    def __init__(self, path: str, data: bytes) -> None:
+    def __init__(self, path: str, data: bytes, encoding: str | None = None) -> None:
         self.path = path
         self.data = data
+        self._encoding = encoding or json.detect_encoding(data)
 
     @cached_property
     def text(self) -> str:
         """With `\\n` for every line end. Bytes of an unknown code page still count in a digest."""
-        try:
-            text = self.data.decode(encoding_of(self.data))
-        except UnicodeDecodeError:
-            text = self.data.decode("latin-1")
+        text = self.data.decode(self._encoding, errors="backslashreplace")
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
@@ -45,6 +43,13 @@ class CitedFile:
 
     def locate(self, citation: Citation) -> Span | None:
         """Where the cited text is now, if it is anywhere in this file."""
+        span = self._locate(citation)
+        if span is None and "\\x" in self.text and not self.data.isascii():
+            # 0.1 took its digests of a file that is not valid Unicode from a Latin-1 reading.
+            return CitedFile(self.path, self.data, "latin-1")._locate(citation)
+        return span
+
+    def _locate(self, citation: Citation) -> Span | None:
         digest = citation.get("digest", "")
         span = parse_span(citation.get("lines", ""))
         if symbol := citation.get("symbol"):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -11,14 +10,14 @@ from memory_cli.conflicts.rewording import RewordingSigns
 from memory_cli.conflicts.rules import PairVerdict
 from memory_cli.index.facets import plain_content
 from memory_cli.search import semantic
+from memory_cli.search.filters import scope_of
 from memory_cli.store.entry import Entry, start_of
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.text import globs
 from memory_cli.text.analysis import fold
 
 if TYPE_CHECKING:
     from memory_cli.search.semantic.vectors import Vectors
-
-_WILDCARD = re.compile(r"[*?]|\[.*?\]")
 
 
 class Comparer:
@@ -82,20 +81,8 @@ def is_turn(entry: Entry) -> bool:
 
 
 def _have_disjoint_scopes(old: Entry, new: Entry) -> bool:
-    globs = [(a, b) for a in old.applies_to for b in new.applies_to]
-    return bool(globs) and not any(_may_overlap(a, b) for a, b in globs)
-
-
-def _may_overlap(first: str, second: str) -> bool:
-    """Judged by what stands before the first wildcard and after the last."""
-    starts, ends = [], []
-    for glob in (first, second):
-        fixed = _WILDCARD.split(glob.removeprefix("./").strip("/"))
-        starts.append(fixed[0] if len(fixed) > 1 else f"{fixed[0]}/")
-        # With no extension it may name a folder, and so cover any file.
-        ends.append(fixed[-1] if len(fixed) > 1 and fixed[-1].startswith(".") else "")
-    (start, longer_start), (end, longer_end) = sorted(starts, key=len), sorted(ends, key=len)
-    return longer_start.startswith(start) and longer_end.endswith(end)
+    scopes = scope_of(old), scope_of(new)
+    return all(scopes) and not globs.may_overlap(*scopes)
 
 
 def _are_different_moments(old: Entry, new: Entry) -> bool:

@@ -1,6 +1,5 @@
 """The items that one store offers for a context block, before any budget is applied."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +11,12 @@ from memory_cli.context.sessions.state import digest
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
 from memory_cli.search import semantic
-from memory_cli.search.filters import Filters, in_scope, is_about
+from memory_cli.search.filters import Filters, in_scope, is_about, scope_of
 from memory_cli.search.search import about_path, staleness
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry, count_tokens
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.text import globs
 
 _FEWEST_CANDIDATES = 64
 _SHORT_ENTRY_TOKENS = 10
@@ -115,7 +115,7 @@ class Offer:
         if folder == top or not folder.is_relative_to(top):
             return True
         inside = f"{folder.relative_to(top).as_posix()}/"
-        return any(_may_reach(glob, inside) for glob in entry.applies_to)
+        return globs.may_match_in(scope_of(entry), inside)
 
     def _successors(self, entry: Entry) -> list[str]:
         newer = self._corpus.superseding(entry.id) if self._any_superseded else []
@@ -162,10 +162,3 @@ class Offer:
         if count_tokens(whole) <= self.budget // 2:
             return whole, ""
         return page.sections[section]["text"], page.place_of(section)
-
-
-def _may_reach(glob: str, folder: str) -> bool:
-    """Whether a file in `folder`, which ends in a slash, could match."""
-    fixed, *wild = re.split(r"[*?\[]", glob.removeprefix("./").strip("/"), maxsplit=1)
-    fixed += "" if wild else "/"
-    return fixed.startswith(folder) or folder.startswith(fixed)

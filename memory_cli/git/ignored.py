@@ -7,30 +7,9 @@ from memory_cli.git.repository import Repository
 from memory_cli.git.trees import literal
 from memory_cli.results import Refused
 
-_FILE_MODES = (0o100644.to_bytes(4), 0o100755.to_bytes(4))
-# From an index entry's mode to its flags, with SHA-1 and with SHA-256 object ids.
-_MODE_TO_FLAGS = (36, 48)
 
-
-def read_index(repository: Repository) -> bytes:
-    try:
-        return (repository.git_dir / "index").read_bytes()
-    except OSError:
-        return b""
-
-
-def index_lists(index: bytes, path: str) -> bool:
-    """Whether the bytes of an index plainly list `path` as a file, with no process started.
-
-    False proves nothing: a split, sparse or version 4 index spells its paths in other ways.
-    """
-    name = os.fsencode(path)
-    # An ordinary entry's flags are the length of its name. No file name holds their zero byte.
-    flags = index.find(bytes([0, len(name)]) + name + b"\0") if len(name) < 256 else -1
-    return any(
-        flags >= distance and index[flags - distance : flags - distance + 4] in _FILE_MODES
-        for distance in _MODE_TO_FLAGS
-    )
+def tracked_files(repository: Repository) -> set[str]:
+    return set(os.fsdecode(repository.run("ls-files", "-z")).split("\0"))
 
 
 def is_tracked(repository: Repository, path: str) -> bool:

@@ -1,5 +1,6 @@
 """Read one file as candidates: instructions and rules, a skill, or JSON."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from memory_cli.importing.prose import statements
+from memory_cli.importing.scopes import rule_scope
 from memory_cli.importing.sources import (
     INDEX,
     INSTRUCTIONS,
@@ -17,18 +19,14 @@ from memory_cli.importing.sources import (
     linked_topics,
 )
 from memory_cli.results import Json
-from memory_cli.store.decoding import Unreadable, decode, encoding_of, parse_documents
+from memory_cli.store.decoding import Unreadable, decode, parse_documents
 from memory_cli.store.pages.frontmatter import read_frontmatter
 from memory_cli.store.pages.source import Source, with_unix_line_ends
 from memory_cli.store.workspace import Workspace
 
 _OWN_SECTION = re.compile(r"(?s)<!-- memory-cli:begin -->.*?<!-- memory-cli:end -->")
-# Cursor, Copilot and Claude Code each have their own name for a rule's globs.
-_GLOB_KEYS = ("globs", "applyTo", "paths")
-_EVERYWHERE = ("*", "**", "**/*")
 _LIST_KEYS = ("memories", "results", "matches")
 _CONTENT_KEYS = ("content", "memory", "text")
-_MOST_BRACES = 100
 _SNIFFED_BYTES = 1024
 
 
@@ -61,7 +59,7 @@ def holds_json(file: SourceFile) -> bool:
     suffix = file.path.suffix.lower() if file.path else ""
     if suffix in (*JSON_SUFFIXES, ".md", ".mdc"):
         return suffix in JSON_SUFFIXES
-    start = file.data[:_SNIFFED_BYTES].decode(encoding_of(file.data), errors="ignore")
+    start = file.data[:_SNIFFED_BYTES].decode(json.detect_encoding(file.data), errors="ignore")
     return bool(re.match(r'[\s\ufeff]*(?:\{|\[\s*[{"\]])', start))
 
 
@@ -132,31 +130,7 @@ def _text(front: Json, key: str) -> str:
 def _scope(workspace: Workspace, file: SourceFile, front: Json) -> list[str]:
     """A rule's globs, else the folder that a nested file speaks for."""
     nested = INSTRUCTIONS.fullmatch((file.origin and _from_top(workspace, file.origin)) or "")
-    start = f"{nested[1]}/" if nested and nested[1] else ""
-    globs = [glob for key in _GLOB_KEYS for glob in _globs(front.get(key))]
-    always = _text(front, "alwaysApply").lower() == "true"
-    if always or not globs or any(glob in _EVERYWHERE for glob in globs):
-        return [f"{start}**"] if start else []
-    return [glob if glob.startswith(start) else start + glob for glob in dict.fromkeys(globs)]
-
-
-def _globs(value: Any) -> list[str]:
-    """From a list or a line with commas. `applies_to` has no braces, so they are spelled out."""
-    if isinstance(value, list):
-        return [glob for item in value for glob in _globs(item)]
-    line = value.strip() if isinstance(value, str) else ""
-    line = line[1:-1] if line.startswith("[") and line.endswith("]") else line
-    waiting = [part.strip().strip("\"'") for part in re.split(r",(?![^{]*\})", line)]
-    globs: list[str] = []
-    expansions = 0
-    while waiting:
-        if braces := re.fullmatch(r"(.*?)\{([^{}]*)\}(.*)", glob := waiting.pop(0)):
-            if (expansions := expansions + 1) > _MOST_BRACES:
-                raise Unreadable("The rule's globs have too many braces. Write them out.")
-            waiting[:0] = [braces[1] + part.strip() + braces[3] for part in braces[2].split(",")]
-        elif glob and glob != "null":
-            globs.append(glob.removeprefix("./").lstrip("/"))
-    return globs
+    return rule_scope(front, (nested and nested[1]) or "")
 
 
 def _from_top(workspace: Workspace, path: Path) -> str | None:

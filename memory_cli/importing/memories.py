@@ -11,12 +11,14 @@ from memory_cli.importing.sources import SourceFile
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.facets import plain_content
 from memory_cli.results import Json, Refused, cut, plural
+from memory_cli.search.filters import scope_of
 from memory_cli.store import fields, ids
 from memory_cli.store.change import Change, WriteOptions, Written, changing
 from memory_cli.store.decoding import Unreadable
 from memory_cli.store.entry import Entry
 from memory_cli.store.secrets import mask
 from memory_cli.store.workspace import Workspace
+from memory_cli.text import globs
 
 _RESULTS_SHOWN = 100
 _AS_GIVEN = AddOptions(untested=True, complete=True)
@@ -128,4 +130,6 @@ def _scope_key(given: Json) -> str:
 
 def _covers(known: Entry, given: Json) -> bool:
     scope = fields.read_fields(given, {"applies_to": fields.texts})[0].get("applies_to")
-    return not known.applies_to or bool(scope and set(scope) <= set(known.applies_to))
+    # Anchors and escapes aside, since 0.1 stored none.
+    held = set(map(globs.as_path, scope_of(known)))
+    return not held or bool(scope and held.issuperset(map(globs.as_path, scope)))

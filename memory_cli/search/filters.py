@@ -1,6 +1,7 @@
 """Narrow a search or a listing by an entry's fields."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,11 +9,11 @@ from typing import NamedTuple
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Refused, UsageError
 from memory_cli.store import fields
-from memory_cli.store.config import matches_glob
 from memory_cli.store.entry import KINDS, STATUSES, TIERS, TYPES, Entry, end_of, start_of
 from memory_cli.store.ids import fold_id
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
+from memory_cli.text import globs
 
 _READERS = {
     "type": fields.one_of(TYPES),
@@ -98,10 +99,22 @@ def is_about(entry: Entry, path: str) -> bool:
     """Whether the entry cites this file or something in this folder, or is scoped to it."""
     from memory_cli.citations import cited_path
 
-    places = [*map(cited_path, entry.citations), *entry.applies_to]
-    return any(_is_within(place, path) for place in places) or any(
-        matches_glob(path, glob) for glob in entry.applies_to
-    )
+    scope = scope_of(entry)
+    named = [globs.as_path(glob) for glob in scope if not glob.startswith("!")]
+    places = [*map(cited_path, entry.citations), *named]
+    return any(_is_within(place, path) for place in places) or globs.matches(scope, path)
+
+
+def scope_of(entry: Entry) -> list[str]:
+    """The entry's `applies_to`, as gitignore's rules must read it.
+
+    For `*.ts` in a rule under web/.cursor, 0.1's `import` stored `web/*.ts` and meant any depth.
+    """
+    rule = entry.applies_to and re.match(r"(.+/)\.(?:cursor|github)/", entry.source or "")
+    if not rule:
+        return entry.applies_to
+    bare = rf"^({re.escape(rule[1])})(?=\*[^*/][^/]*$)"
+    return [re.sub(bare, r"\1**/", glob) for glob in entry.applies_to]
 
 
 def _is_within(place: str, path: str) -> bool:
@@ -110,7 +123,7 @@ def _is_within(place: str, path: str) -> bool:
 
 def in_scope(entry: Entry, path: str) -> bool:
     """Whether the entry holds at `path`: it has no `applies_to`, or one that covers the path."""
-    return not entry.applies_to or any(matches_glob(path, glob) for glob in entry.applies_to)
+    return not entry.applies_to or globs.matches(scope_of(entry), path)
 
 
 def repository_path(workspace: Workspace, typed: str) -> str:

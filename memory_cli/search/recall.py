@@ -46,7 +46,7 @@ def recall(
 
 def personal_store(workspace: Workspace) -> Workspace | None:
     """The personal store, if there is one and `workspace` is not it."""
-    root = personal_root()
+    root = personal_root(workspace)
     if not is_store(root) or root.resolve() == workspace.root:
         return None
     personal: Workspace = workspace.warm.get("personal") or Workspace(root, now=workspace.fixed_now)

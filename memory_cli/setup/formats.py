@@ -1,23 +1,21 @@
 """Read and write a client's settings, keeping the layout and comments of what stays."""
 
-import codecs
 import json
-import tomllib
 from typing import Any
 
 from memory_cli.results import Json
 from memory_cli.store import json_edit
-from memory_cli.store.decoding import Unreadable, decode, encoding_of, parse_object
+from memory_cli.store.decoding import Unreadable, decode, parse_object
 
 
 class Text:
     """A file's text with `\\n` for line ends, and the way back to the file's own form."""
 
     def __init__(self, data: bytes) -> None:
-        if (encoding := encoding_of(data)) != "utf-8":
-            raise Unreadable(f"The encoding is {encoding.upper()}. Save the file as UTF-8.")
+        self._encoding = json.detect_encoding(data)
+        if not self._encoding.startswith("utf-8"):
+            raise Unreadable(f"The encoding is {self._encoding.upper()}. Save the file as UTF-8.")
         text = decode(data)
-        self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         self._newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
         self.text = text.replace(self._newline, "\n")
 
@@ -25,7 +23,7 @@ class Text:
         return (self.text.removesuffix("\n") + "\n\n" if self.text else "") + block
 
     def saved(self, text: str) -> bytes:
-        return self._mark + text.replace("\n", self._newline).encode() if text.strip() else b""
+        return text.replace("\n", self._newline).encode(self._encoding) if text.strip() else b""
 
 
 class Settings:
@@ -50,13 +48,6 @@ def expect(value: Any, kind: type, name: str) -> Any:
     if not isinstance(value, kind):
         raise Unreadable(f"'{name}' should be {'a list' if kind is list else 'an object'}.")
     return value
-
-
-def parse_toml(text: str) -> Json:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise Unreadable(f"Not valid TOML: {error}.") from None
 
 
 def _require_plain(text: str) -> None:

@@ -3,24 +3,18 @@
 They work on a file's bytes. Empty bytes stand for no file.
 """
 
-import json
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from memory_cli.results import Json
-from memory_cli.setup.formats import Settings, Text, expect, parse_toml
+from memory_cli.setup.formats import Settings, Text, expect
 from memory_cli.store.decoding import Unreadable
+from memory_cli.text import globs
 
 NAME = "memory-cli"
 BEGIN, END = f"<!-- {NAME}:begin -->", f"<!-- {NAME}:end -->"
 _SECTION = re.compile(rf"(?ms)^{BEGIN}[ \t\r]*$.*?^{END}[ \t\r]*$\n?")
-# The entry's tables, each with the blank line above it and without the comments below it.
-_TOML_TABLE = re.compile(
-    rf"""(?m)(?:^\n)?^\[mcp_servers\.["']?{NAME}["']?[\].].*\n?"""
-    r"(?:(?:[ \t]*(?:#.*)?\n)*[ \t]*[^\s#\[].*\n?)*"
-)
 _HOOK_CALL = re.compile(rf"\b{NAME} hook\b")
 
 
@@ -112,43 +106,6 @@ class Server:
 
 
 @dataclass
-class TomlServer:
-    """The same in Codex's config. The edit is made in the text, and checked by parsing that."""
-
-    path: str
-    entry: Json
-
-    def is_in(self, data: bytes) -> bool:
-        return self._apart(Text(data).text)[0] is not None
-
-    def added(self, data: bytes) -> bytes:
-        if self.is_in(data):
-            return data
-        # Strings, and lists of them, are spelled alike in JSON and TOML.
-        lines = [f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in self.entry.items()]
-        file = Text(data)
-        return self._saved(
-            file, file.appended(f"[mcp_servers.{NAME}]\n{''.join(lines)}"), self.entry
-        )
-
-    def removed(self, data: bytes) -> bytes:
-        file = Text(data)
-        return self._saved(file, _TOML_TABLE.sub("", file.text), None) if self.is_in(data) else data
-
-    def _saved(self, file: Text, text: str, entry: Json | None) -> bytes:
-        with suppress(Unreadable):
-            if self._apart(text) == (entry, self._apart(file.text)[1]):
-                return file.saved(text)
-        raise Unreadable("Write each server as a table of its own, [mcp_servers.NAME], and retry.")
-
-    def _apart(self, text: str) -> tuple[Json | None, Json]:
-        """This entry, and all the rest."""
-        document = parse_toml(text)
-        servers = expect(document.setdefault("mcp_servers", {}), dict, "mcp_servers")
-        return servers.pop(NAME, None), document
-
-
-@dataclass
 class Hooks:
     """One item for each event. An event that calls the hook already is left as it is."""
 
@@ -209,8 +166,8 @@ class Excluded:
 
     @property
     def _lines(self) -> bytes:
-        pattern = re.sub(r"[*?\[\\]", r"\\\g<0>", self.file).replace("\n", "?")
-        return f"# {NAME} setup --local\n/{pattern}\n".encode()
+        pattern = globs.escape(f"/{self.file}").replace("\n", "?")
+        return f"# {NAME} setup --local\n{pattern}\n".encode()
 
     def is_in(self, data: bytes) -> bool:
         return self._lines in data

@@ -3,14 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from fnmatch import fnmatchcase
 from typing import Any
-from unicodedata import normalize
 
 from memory_cli.results import Json, Notice, Refused, UsageError, nearest
 from memory_cli.store import fields, layout
 from memory_cli.store.decoding import Unreadable, parse_object
 from memory_cli.store.dialect import FORMAT, FORMAT_1, REFERENCE, Dialect
+from memory_cli.text import globs
 from memory_cli.text.languages import LANGUAGES
 
 
@@ -98,7 +97,7 @@ class Config:
             return None
         if path.startswith(f"{layout.PROFILE}/") or any(map(is_passed_over, name.split("/"))):
             return None
-        if any(matches_glob(name, pattern) for pattern in self["pages.exclude"]):
+        if globs.matches(self["pages.exclude"], name):
             return None
         return name.removesuffix(".md")
 
@@ -106,13 +105,6 @@ class Config:
 def is_passed_over(name: str) -> bool:
     """Whether a file or folder of this name is left out of a store."""
     return name[:1] == "." or name == "node_modules"
-
-
-def matches_glob(path: str, pattern: str) -> bool:
-    """Whether `pattern` names `path` or a folder above it. `*` crosses folders."""
-    path, pattern = normalize("NFC", path), normalize("NFC", pattern).removeprefix("./").strip("/")
-    spellings = {pattern, pattern.replace("**/", "")}
-    return any(fnmatchcase(path, glob) or fnmatchcase(path, f"{glob}/*") for glob in spellings)
 
 
 def parse_config(data: bytes | None) -> Config:

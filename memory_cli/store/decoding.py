@@ -1,6 +1,5 @@
 """Bytes to text and JSON, as people, editors and models really save them."""
 
-import codecs
 import json
 import re
 from typing import Any
@@ -8,12 +7,6 @@ from typing import Any
 from memory_cli.results import Json, Notice, Refused
 from memory_cli.store import limits
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 CONFLICT_MARKER = r"(?m)^<{7}(?: .*)?\r?$"
 # Both match even if they are never closed. To fail and start again would take quadratic time.
 _FENCED = (
@@ -48,26 +41,17 @@ def check_size(data: bytes, limit: int = limits.FILE_BYTES) -> None:
         raise too_large(limit)
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if data[:1] == b"\0" else "utf-8"
-
-
 def decode(data: bytes) -> str:
     """Text without its byte order mark. An 8-bit code page is refused, since it cannot be told."""
-    encoding = encoding_of(data)
     try:
-        return data.decode(encoding).lstrip("\ufeff")
+        return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
+        encoding, read = error.encoding, error.object
         guess = " It may be Windows-1252 or another code page." if encoding == "utf-8" else ""
         raise Unreadable(
-            f"The encoding is not valid {encoding.upper()} (byte 0x{data[error.start]:02x})."
+            f"The encoding is not valid {encoding.upper()} (byte 0x{read[error.start]:02x})."
             f"{guess} Save the file as UTF-8.",
-            data.count(b"\n", 0, error.start) + 1,
+            read.count(b"\n", 0, error.start) + 1,
         ) from None
 
 

@@ -1,6 +1,5 @@
 """Write JSON so that a diff shows only what changed."""
 
-import codecs
 import json
 import re
 from typing import Any, NamedTuple
@@ -34,7 +33,7 @@ def rewrite(original: bytes | None, document: Json) -> bytes:
     start, end = text.index("{"), text.rindex("}") + 1
     newline = "\r\n" if "\r\n" in text else "\n"
     edited = text[:start] + _edit_object(text[start:end], document, newline) + text[end:]
-    return (codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b"") + edited.encode()
+    return edited.encode("utf-8-sig" if json.detect_encoding(original) == "utf-8-sig" else "utf-8")
 
 
 def same_json(one: Any, other: Any) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from memory_cli.git.hooks import merge_lines
 from memory_cli.git.repository import Repository
 from memory_cli.results import Json, Refused
-from memory_cli.store.decoding import Unreadable, decode, encoding_of, parse_object
+from memory_cli.store.decoding import Unreadable, decode, parse_object
 from memory_cli.store.json_edit import rewrite, same_json
 
 _ABSENT: Any = object()
@@ -33,7 +33,8 @@ def merge_files(base: Path, ours: Path, theirs: Path, marker_size: int = 7) -> M
             raise Refused("not_a_repository", "A merge driver is for git to run.") from None
         return Merged(merge_lines(repository, base, ours, theirs, marker_size), [])
     # Markers need lines of one encoding, and an edit is always written as UTF-8.
-    layout = data[1] if encoding_of(data[1]) == "utf-8" else decode(data[1]).encode()
+    is_utf8 = json.detect_encoding(data[1]).startswith("utf-8")
+    layout = data[1] if is_utf8 else decode(data[1]).encode()
     for_us, for_them = Merger(ours_win=True), Merger(ours_win=False)
     result = rewrite(layout, for_us.merge(old, mine, other))
     if for_us.conflicts:

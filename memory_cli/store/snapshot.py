@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from memory_cli.results import Notice
@@ -13,6 +13,7 @@ from memory_cli.store import layout
 from memory_cli.store.config import Config, is_passed_over, parse_config
 from memory_cli.store.decoding import Unreadable
 from memory_cli.store.workspace import Workspace
+from memory_cli.text import globs
 
 T = TypeVar("T")
 # Changes when a file does: a digest of its status in the work tree, else its git blob id.
@@ -28,6 +29,9 @@ class StoreChanged(Exception):
 class Snapshot(ABC):
     def __init__(self, workspace: Workspace, now: datetime) -> None:
         self.workspace = workspace
+        globs.use_cache(
+            partial(workspace.load_cache, "globs"), partial(workspace.save_cache, "globs")
+        )
         self.now = now
         # Trouble met while listing, such as a link that was not followed.
         self.notices: list[Notice] = []

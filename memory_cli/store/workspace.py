@@ -15,6 +15,9 @@ from memory_cli.git.repository import Repository
 from memory_cli.results import Notice, Progress, Refused
 from memory_cli.store import layout, local_state
 
+# What can change where the user's folders are.
+_FOLDER_VARIABLES = ("HOME", "XDG_DATA_HOME", "USERPROFILE", "LOCALAPPDATA")
+
 
 class Workspace:
     def __init__(
@@ -48,6 +51,13 @@ class Workspace:
     def cache_dir(self) -> Path | None:
         """For what can be rebuilt from this work tree. None if nothing is writable."""
         return self._state_dir(self.repository.git_dir if self.repository else None)
+
+    def load_cache(self, name: str) -> bytes | None:
+        return local_state.load_cache(self.cache_dir / name) if self.cache_dir else None
+
+    def save_cache(self, name: str, data: bytes) -> None:
+        if self.cache_dir:
+            local_state.save_cache(self.cache_dir / name, data)
 
     @cached_property
     def log_dir(self) -> Path | None:
@@ -91,7 +101,7 @@ class Workspace:
 
     @property
     def is_personal(self) -> bool:
-        return self.root == personal_root().resolve()
+        return self.root == personal_root(self).resolve()
 
     def _state_dir(self, git_dir: Path | None) -> Path | None:
         store = "" if self.prefix == "." else self.prefix
@@ -142,14 +152,22 @@ def _hidden_store(folder: Path) -> list[Path]:
     return [] if leads_out else [hidden]
 
 
-def personal_root() -> Path:
+def personal_root(asker: Workspace | None = None) -> Path:
     """Where the store for what holds across projects is, or would be."""
     if named := os.environ.get("MEMORY_CLI_USER_STORE"):
         return Path(named).expanduser()
-    data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    if sys.platform == "linux" and os.path.isabs(data):
-        # What platformdirs would say. Every search asks, and it takes 6 ms to load.
-        return Path(data, local_state.APP, "personal")
+    return _user_data(asker) / "personal"
+
+
+def _user_data(asker: Workspace | None) -> Path:
+    """Every search asks, and platformdirs takes 6 ms to load, so its answer is cached."""
+    key = ascii([sys.platform, *map(os.environ.get, _FOLDER_VARIABLES)]).encode()
+    cached = asker.load_cache("user-data") if asker else None
+    if cached and cached.startswith(key):
+        return Path(os.fsdecode(cached.removeprefix(key)))
     from platformdirs import user_data_path
 
-    return user_data_path(local_state.APP, appauthor=False) / "personal"
+    folder = user_data_path(local_state.APP, appauthor=False)
+    if asker:
+        asker.save_cache("user-data", key + os.fsencode(folder))
+    return folder

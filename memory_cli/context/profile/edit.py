@@ -1,5 +1,6 @@
 """Show the profile, and edit it one line at a time."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +11,6 @@ from memory_cli.index.facets import plain_content
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.store import layout
 from memory_cli.store.change import WriteOptions, Written, changing
-from memory_cli.store.decoding import encoding_of
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 
@@ -162,4 +162,4 @@ def _count_chars(text: str) -> int:
 
 
 def _encode_like(old: bytes, text: str) -> bytes:
-    return text.encode("utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else encoding_of(old))
+    return text.encode(json.detect_encoding(old))

@@ -12,8 +12,8 @@ from memory_cli.setup.clients.wiring import (
 from memory_cli.setup.parts import (
     Hooks,
     MarkedSection,
-    TomlServer,
 )
+from memory_cli.setup.toml_server import TomlServer
 
 
 def wire(project: Project, local: bool) -> Wiring:

@@ -1,13 +1,14 @@
 """A page's text exactly as it is saved, so that an edit can keep every other byte."""
 
 import codecs
+import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from memory_cli.store.decoding import check_size, decode, encoding_of
+from memory_cli.store.decoding import check_size, decode
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -23,7 +24,8 @@ class Source:
         """Raises Unreadable."""
         check_size(data)
         self.text = decode(data)
-        self._encoding = encoding_of(data)
+        self._encoding = json.detect_encoding(data).removesuffix("-sig")
+        # These two codecs write in the machine's byte order, which may not be the file's.
         if self._encoding in ("utf-16", "utf-32"):
             self._encoding += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
         self._mark = data[: len(data) - len(self.text.encode(self._encoding))]
