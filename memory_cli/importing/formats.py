@@ -45,7 +45,7 @@ def read_items(workspace: Workspace, file: SourceFile) -> list[ImportItem]:
     if holds_json(file):
         records = _records(parse_documents(text))
         return [ImportItem(_candidate(record, name), n) for n, record in enumerate(records, 1)]
-    front, body = _split(file.data)
+    front, body = _split_frontmatter(file.data)
     if file.path and file.path.name.lower() == SKILL.lower():
         return list(_skill(file.path, front, body.strip(), name))
     shared: Json = {"source": name}
@@ -73,7 +73,7 @@ def _instructions(file: SourceFile, front: Json, body: str, shared: Json) -> Ite
         return
     title = _text(front, "name") or _text(front, "description")
     for found in statements(_OWN_SECTION.sub(lambda own: "\n" * own[0].count("\n"), body)):
-        if file.path and file.path.name == INDEX and _only_points(file.path.parent, found.text):
+        if file.path and file.path.name == INDEX and _is_only_a_link(file.path.parent, found.text):
             continue
         fields = {
             "content": found.text,
@@ -85,7 +85,7 @@ def _instructions(file: SourceFile, front: Json, body: str, shared: Json) -> Ite
         )
 
 
-def _only_points(folder: Path, text: str) -> bool:
+def _is_only_a_link(folder: Path, text: str) -> bool:
     """A line of an index, such as `[Testing](testing.md) — how to run it`."""
     link = re.match(
         r"(?:See )?[*_]*(\[[^\n]*?[\])]|`[^`\n]+`|[\w./-]+\.md)[*_]*(?:[ .]*$| *[-–—:] | for )",
@@ -103,7 +103,7 @@ def _skill(path: Path, front: Json, body: str, source: str) -> Iterator[ImportIt
         yield ImportItem(fields | {"tags": ["skill"], "source": source}, 1)
 
 
-def _split(data: bytes) -> tuple[Json, str]:
+def _split_frontmatter(data: bytes) -> tuple[Json, str]:
     """The frontmatter's values, and the body with blank lines in its place."""
     source = Source(data)
     front = read_frontmatter(source)
@@ -113,12 +113,14 @@ def _split(data: bytes) -> tuple[Json, str]:
         block = with_unix_line_ends(source.text[front.start : front.end])
         block = re.sub(r"(?m)(?:^|[ \t])#.*", "", block)
         pairs = re.findall(r"(?m)^([\w-]+):(.*(?:\n[ \t-].*)*)", block)
-        values = {key: _unquoted(re.sub(r"\n\s*- ", ",", value).strip()) for key, value in pairs}
+        values = {
+            key: _strip_quotes(re.sub(r"\n\s*- ", ",", value).strip()) for key, value in pairs
+        }
     padding = "\n" * (source.line_at(front.body_start) - 1)
     return values, padding + with_unix_line_ends(source.text[front.body_start :])
 
 
-def _unquoted(value: str) -> str:
+def _strip_quotes(value: str) -> str:
     return quoted[2] if (quoted := re.fullmatch(r"""(["'])((?:(?!\1).)*)\1""", value)) else value
 
 

@@ -50,7 +50,9 @@ class Files:
             return False
 
     def edit(self, part: Part, *, remove: bool) -> None:
-        self._new[self.place(part)] = self._with_bytes(part, part.removed if remove else part.added)
+        self._new[self.place(part)] = self._with_bytes(
+            part, part.remove_from if remove else part.add_to
+        )
 
     def remains(self, part: Part) -> bool:
         return self._with_bytes(part, bool)

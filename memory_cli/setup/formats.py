@@ -19,10 +19,10 @@ class Text:
         self._newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
         self.text = text.replace(self._newline, "\n")
 
-    def appended(self, block: str) -> str:
+    def with_block(self, block: str) -> str:
         return (self.text.removesuffix("\n") + "\n\n" if self.text else "") + block
 
-    def saved(self, text: str) -> bytes:
+    def to_bytes(self, text: str) -> bytes:
         return text.replace("\n", self._newline).encode(self._encoding) if text.strip() else b""
 
 
@@ -40,7 +40,7 @@ class Settings:
         """The object at the top that has this name. It is made if there is none."""
         return expect(self.document.setdefault(name, {}), dict, name)
 
-    def saved(self) -> bytes:
+    def to_bytes(self) -> bytes:
         return json_edit.rewrite(self._data, self.document) if self.document else b""
 
 

@@ -23,9 +23,9 @@ class Part(Protocol):
 
     def is_in(self, data: bytes) -> bool: ...
 
-    def added(self, data: bytes) -> bytes: ...
+    def add_to(self, data: bytes) -> bytes: ...
 
-    def removed(self, data: bytes) -> bytes: ...
+    def remove_from(self, data: bytes) -> bytes: ...
 
 
 @dataclass
@@ -36,10 +36,10 @@ class WholeFile:
     def is_in(self, data: bytes) -> bool:
         return bool(data)
 
-    def added(self, data: bytes) -> bytes:
+    def add_to(self, data: bytes) -> bytes:
         return data if data.replace(b"\r\n", b"\n") == self.content else self.content
 
-    def removed(self, data: bytes) -> bytes:
+    def remove_from(self, data: bytes) -> bytes:
         return b""
 
 
@@ -51,22 +51,22 @@ class MarkedSection:
     body: str
 
     def is_in(self, data: bytes) -> bool:
-        return self._found(Text(data).text) is not None
+        return self._find_section(Text(data).text) is not None
 
-    def added(self, data: bytes) -> bytes:
+    def add_to(self, data: bytes) -> bytes:
         file, block = Text(data), f"{BEGIN}\n{self.body}{END}\n"
-        if found := self._found(file.text):
-            return file.saved(file.text[: found.start()] + block + file.text[found.end() :])
-        return file.saved(file.appended(block))
+        if found := self._find_section(file.text):
+            return file.to_bytes(file.text[: found.start()] + block + file.text[found.end() :])
+        return file.to_bytes(file.with_block(block))
 
-    def removed(self, data: bytes) -> bytes:
+    def remove_from(self, data: bytes) -> bytes:
         file = Text(data)
-        if not (found := self._found(file.text)):
+        if not (found := self._find_section(file.text)):
             return data
         above, below = file.text[: found.start()], file.text[found.end() :]
-        return file.saved(re.sub(r"\n\n\Z", "\n", above) + below)
+        return file.to_bytes(re.sub(r"\n\n\Z", "\n", above) + below)
 
-    def _found(self, text: str) -> re.Match[str] | None:
+    def _find_section(self, text: str) -> re.Match[str] | None:
         found = _SECTION.search(text)
         markers = re.findall(rf"(?m)^(?:{BEGIN}|{END})", text)
         if markers != ([BEGIN, END] if found else []):
@@ -86,15 +86,15 @@ class Server:
     def is_in(self, data: bytes) -> bool:
         return NAME in Settings(data).member("mcpServers")
 
-    def added(self, data: bytes) -> bytes:
+    def add_to(self, data: bytes) -> bytes:
         settings = Settings(data)
         servers = settings.member("mcpServers")
         if NAME in servers:
             return data
         servers[NAME] = self.entry
-        return settings.saved()
+        return settings.to_bytes()
 
-    def removed(self, data: bytes) -> bytes:
+    def remove_from(self, data: bytes) -> bytes:
         settings = Settings(data)
         servers = settings.member("mcpServers")
         if NAME not in servers:
@@ -102,7 +102,7 @@ class Server:
         del servers[NAME]
         if not servers:
             del settings.document["mcpServers"]
-        return settings.saved()
+        return settings.to_bytes()
 
 
 @dataclass
@@ -115,9 +115,9 @@ class Hooks:
     header: Json = field(default_factory=dict)
 
     def is_in(self, data: bytes) -> bool:
-        return self.removed(data) != data
+        return self.remove_from(data) != data
 
-    def added(self, data: bytes) -> bytes:
+    def add_to(self, data: bytes) -> bytes:
         settings = Settings(data)
         for name, value in self.header.items():
             settings.document.setdefault(name, value)
@@ -126,9 +126,9 @@ class Hooks:
             present = expect(hooks.setdefault(event, []), list, f"hooks.{event}")
             if _without_ours(present) == present:
                 present.append(item)
-        return settings.saved()
+        return settings.to_bytes()
 
-    def removed(self, data: bytes) -> bytes:
+    def remove_from(self, data: bytes) -> bytes:
         settings = Settings(data)
         hooks = settings.member("hooks")
         left = {e: _without_ours(items) for e, items in hooks.items() if isinstance(items, list)}
@@ -141,7 +141,7 @@ class Hooks:
                 del hooks[event]
         if not hooks:
             del settings.document["hooks"]
-        return b"" if settings.document == self.header else settings.saved()
+        return b"" if settings.document == self.header else settings.to_bytes()
 
 
 def _without_ours(items: list[Any]) -> list[Any]:
@@ -172,9 +172,9 @@ class Excluded:
     def is_in(self, data: bytes) -> bool:
         return self._lines in data
 
-    def added(self, data: bytes) -> bytes:
+    def add_to(self, data: bytes) -> bytes:
         above = data.removesuffix(b"\n") + b"\n" if data else b""
         return data if self.is_in(data) else above + self._lines
 
-    def removed(self, data: bytes) -> bytes:
+    def remove_from(self, data: bytes) -> bytes:
         return data.replace(self._lines, b"")

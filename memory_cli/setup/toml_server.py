@@ -21,21 +21,21 @@ class TomlServer:
     def is_in(self, data: bytes) -> bool:
         return NAME in expect(_parse(Text(data).text).get(_SERVERS, {}), dict, _SERVERS)
 
-    def added(self, data: bytes) -> bytes:
+    def add_to(self, data: bytes) -> bytes:
         import tomlkit
 
         if self.is_in(data):
             return data
         # At the end of the file, the table cannot take in keys that follow dotted ones.
         file = Text(data)
-        text = file.appended(tomlkit.dumps({_SERVERS: {NAME: self.entry}}))
+        text = file.with_block(tomlkit.dumps({_SERVERS: {NAME: self.entry}}))
         if isinstance(_parse(file.text).get(_SERVERS), tomlkit.items.InlineTable):
             raise Unreadable(
                 "Write each server as a table of its own, [mcp_servers.NAME], and retry."
             )
-        return file.saved(text)
+        return file.to_bytes(text)
 
-    def removed(self, data: bytes) -> bytes:
+    def remove_from(self, data: bytes) -> bytes:
         import tomlkit
 
         if not self.is_in(data):
@@ -43,7 +43,7 @@ class TomlServer:
         file = Text(data)
         document = _parse(file.text)
         del document[_SERVERS][NAME]
-        return file.saved(_with_comments_kept(file.text, tomlkit.dumps(document)))
+        return file.to_bytes(_with_comments_kept(file.text, tomlkit.dumps(document)))
 
 
 def _with_comments_kept(before: str, after: str) -> str:

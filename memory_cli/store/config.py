@@ -134,10 +134,10 @@ def with_setting(written: Json, key: str, value: Any) -> Json:
     return {**written, section: {**(old if isinstance(old, dict) else {}), name: value}}
 
 
-def _flattened(data: Json, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flatten(data: Json, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in data.items():
         if isinstance(value, dict) and prefix + name in _SECTIONS:
-            yield from _flattened(value, f"{prefix}{name}.")
+            yield from _flatten(value, f"{prefix}{name}.")
         elif name != "$schema":
             yield prefix + name, value
 
@@ -148,7 +148,7 @@ def _section(_: Any) -> None:
 
 def _read_settings(data: Json) -> tuple[Json, dict[str, str], dict[str, str]]:
     """The values that could be read, and messages for the wrong ones and the unknown ones."""
-    given = dict(_flattened(data))
+    given = dict(_flatten(data))
     readers: dict[str, fields.Reader] = dict.fromkeys(_SECTIONS, _section)
     unknown = {}
     for key in given:

@@ -65,7 +65,7 @@ def _edit_object(text: str, document: Json, newline: str) -> str:
     indent = lead.rpartition("\n")[2] if "\n" in lead else None
     step = (indent or "").removeprefix(tail.rpartition("\n")[2]) or "  "
 
-    def spelled(value: Any, old: _Member | None) -> str:
+    def dump_member(value: Any, old: _Member | None) -> str:
         if old and same_json(old.value, value):
             return old.text
         if old and all(isinstance(side, dict) and side for side in (old.value, value)):
@@ -80,5 +80,5 @@ def _edit_object(text: str, document: Json, newline: str) -> str:
         old = members.get(key)
         head = old.head if old else f"{json.dumps(key, ensure_ascii=False)}: "
         space = (old.lead if old else lead) if parts else first.lead
-        parts.append(space + head + spelled(document[key], old))
+        parts.append(space + head + dump_member(document[key], old))
     return "{" + ",".join(parts) + tail + "}"

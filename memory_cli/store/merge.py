@@ -86,7 +86,7 @@ class Merger:
 
     def _lists(self, sides: list[list[Any]], name: str) -> list[Any]:
         """Our order, then what they added. A removal wins, even over an edit of that item."""
-        old, mine, other = (_keyed(items, name) for items in sides)
+        old, mine, other = (_by_identity(items, name) for items in sides)
         if name == "citations":
             # Lines anchored anew on both sides may be one text under two numberings.
             anchored = [item for key, item in mine.items() if key not in old]
@@ -102,7 +102,7 @@ class Merger:
         ]
 
 
-def _keyed(items: list[Any], name: str) -> dict[tuple[str, int], Any]:
+def _by_identity(items: list[Any], name: str) -> dict[tuple[str, int], Any]:
     seen: Counter[str] = Counter()
     keyed = {}
     for item in items:

@@ -29,7 +29,7 @@ def wire(project: Project, local: bool) -> Wiring:
     hooks = Hooks(".cursor/hooks.json", {"sessionStart": handler}, {"version": 1})
     guide: Part = MarkedSection("AGENTS.md", instructions(project))
     if local:
-        rule = f"---\nalwaysApply: true\n---\n{guide.added(b'').decode()}"
+        rule = f"---\nalwaysApply: true\n---\n{guide.add_to(b'').decode()}"
         guide = WholeFile(f".cursor/rules/{NAME}.mdc", rule.encode())
     return Wiring(
         [Server(".cursor/mcp.json", entry), hooks, guide, skill_file(".agents")],

@@ -102,7 +102,7 @@ class _Editor:
         comment = self.text[value.end : end].lstrip(" \t")
         splice = Splice(start, end, comment if comment.startswith("#") else "")
         if (start, end, splice.text) == (self.front.start, self.front.end, ""):
-            bare = self.source.spliced([Splice(0, self.front.body_start, "")])
+            bare = self.source.apply_splices([Splice(0, self.front.body_start, "")])
             front = read_frontmatter(Source(bare))
             if not front.body_start and not front.fault:
                 return bare
@@ -155,7 +155,7 @@ class _Editor:
 
     def _apply_and_verify(self, key: str, value: Any, splice: Splice) -> bytes:
         wanted: Json = {**self.front.values(), key: value}
-        edited = self.source.spliced([splice])
+        edited = self.source.apply_splices([splice])
         source = Source(edited)
         front = read_frontmatter(source)
         if (

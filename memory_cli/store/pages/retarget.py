@@ -8,7 +8,7 @@ from memory_cli.store.entry import Link
 from memory_cli.store.pages.body import Body
 from memory_cli.store.pages.frontmatter import Node, read_frontmatter
 from memory_cli.store.pages.links import LinkSpan, frontmatter_links
-from memory_cli.store.pages.source import Source, Splice, spliced
+from memory_cli.store.pages.source import Source, Splice, apply_splices
 from memory_cli.store.pages.yaml_text import quote_scalar
 
 # A link's new target, or None to leave it.
@@ -24,7 +24,7 @@ def retarget(data: bytes, new_target: NewTarget) -> bytes:
         if (target := new_target(found.link)) is not None:
             in_scalars.setdefault(scalar, []).append(_in_field(scalar.text, found, target))
     splices = [_rewrite_scalar(source, scalar, edits) for scalar, edits in in_scalars.items()]
-    return source.spliced([*splices, *_in_body(Body(source, front.body_start), new_target)])
+    return source.apply_splices([*splices, *_in_body(Body(source, front.body_start), new_target)])
 
 
 def _in_field(text: str, found: LinkSpan, target: str) -> Splice:
@@ -36,7 +36,7 @@ def _in_field(text: str, found: LinkSpan, target: str) -> Splice:
 
 def _rewrite_scalar(source: Source, scalar: Node, edits: list[Splice]) -> Splice:
     """The scalar in the quoting that it has, if that can hold the new text."""
-    typed, wanted = source.text[scalar.start : scalar.end], spliced(scalar.text, edits)
+    typed, wanted = source.text[scalar.start : scalar.end], apply_splices(scalar.text, edits)
     moved = []
     for start, end, new in edits:
         # The same occurrence of the old text, wherever quotes and folding have put it.
@@ -45,14 +45,14 @@ def _rewrite_scalar(source: Source, scalar: Node, edits: list[Splice]) -> Splice
         for match in list(old.finditer(typed))[number : number + 1]:
             spelled = new.replace("'", "''") if typed.startswith("'") else new
             moved.append(Splice(match.start(), match.start() + end - start, spelled))
-    kept = spliced(typed, moved)
+    kept = apply_splices(typed, moved)
     if not _reads_as(source, Splice(scalar.start, scalar.end, kept), wanted):
         kept = quote_scalar(wanted) + typed[len(typed.rstrip()) :]
     return Splice(scalar.start, scalar.end, kept)
 
 
 def _reads_as(source: Source, splice: Splice, wanted: str) -> bool:
-    waiting = [read_frontmatter(Source(source.spliced([splice]))).root]
+    waiting = [read_frontmatter(Source(source.apply_splices([splice]))).root]
     while waiting:
         node = waiting.pop()
         if node.start == splice.start and node.text == wanted:

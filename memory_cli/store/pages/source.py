@@ -46,11 +46,11 @@ class Source:
     def start_of(self, line: int) -> int:
         return self.line_starts[line - 1] if line <= len(self.line_starts) else len(self.text)
 
-    def spliced(self, splices: Iterable[Splice]) -> bytes:
-        return self._mark + spliced(self.text, splices).encode(self._encoding)
+    def apply_splices(self, splices: Iterable[Splice]) -> bytes:
+        return self._mark + apply_splices(self.text, splices).encode(self._encoding)
 
 
-def spliced(text: str, splices: Iterable[Splice]) -> str:
+def apply_splices(text: str, splices: Iterable[Splice]) -> str:
     parts, position = [], 0
     for start, end, new in sorted(splices):
         parts += [text[position:start], new]
