@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.conflicts.find import Related
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
@@ -127,7 +128,8 @@ def link_in(change: Change, entry: Entry, links: dict[str, list[str]]) -> Json:
                 inherited += queries_of(change, target.id)
                 retire_in(change, target, f"superseded by {entry.id}")
                 if target.pinned and not entry.pinned:
-                    message = f"{target.id} was a rule, and this is none without --pinned."
+                    advice = Advice("{} makes it one.", Argument("pinned", True))
+                    message = with_advice(f"{target.id} was a rule, and this is not.", [advice])
                     change.warn("rule_dropped", entry.path, message)
     previous = patch_memory(change, entry, {"edges": edges}) if edges != entry.edges else {}
     if inherited:

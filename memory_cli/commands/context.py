@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from memory_cli.api import ContextResult
 from memory_cli.commands import _input, _options
+from memory_cli.store.decoding import decode_lossy
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -38,7 +39,7 @@ def run(args: Namespace) -> ContextResult:
     store = _options.store(args)
     piped = args.prompt == "-"
     return store.context(
-        _input.read_bytes("-").decode("utf-8-sig", errors="replace") if piped else args.prompt,
+        decode_lossy(_input.read_bytes("-")) if piped else args.prompt,
         budget=args.budget,
         session=args.session,
         path=args.path,

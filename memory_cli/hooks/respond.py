@@ -16,6 +16,7 @@ from memory_cli.context.offer import Request
 from memory_cli.context.sessions.state import SentItems, digest
 from memory_cli.results import Json, Refused
 from memory_cli.store import usage
+from memory_cli.store.decoding import decode_lossy
 from memory_cli.store.workspace import Workspace, find_root, is_store, personal_root
 
 _FILE_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit"
@@ -31,7 +32,7 @@ def respond(payload: bytes, root: str | None = None) -> str:
     """What to print, which is nothing if there is nothing to say or anything goes wrong."""
     workspace = None
     try:
-        event = json.loads(payload.decode("utf-8-sig", errors="replace"))
+        event = json.loads(decode_lossy(payload))
         name = event["hook_event_name"]
         # An agent that serves as the judge is to see its prompt and nothing else.
         if name not in (*EVENTS, _CURSOR_START) or os.environ.get("MEMORY_CLI_JUDGING"):

@@ -16,6 +16,7 @@ from typing import IO, Any
 from memory_cli.judge.budget import spend_a_call
 from memory_cli.judge.reply import parse_reply
 from memory_cli.results import Refused, UsageError
+from memory_cli.store.decoding import decode_lossy
 from memory_cli.store.secrets import mask
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
@@ -147,4 +148,4 @@ def _size(file: IO[bytes]) -> int:
 
 def _text_of(file: IO[bytes]) -> str:
     file.seek(0)
-    return file.read(_REPLY_BYTES).decode("utf-8-sig", errors="replace")
+    return decode_lossy(file.read(_REPLY_BYTES))

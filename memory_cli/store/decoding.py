@@ -55,6 +55,11 @@ def decode(data: bytes) -> str:
         ) from None
 
 
+def decode_lossy(data: bytes) -> str:
+    """For a prompt or a reply, which is of use even with a bad byte in it."""
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
 def line_with(data: bytes | None, text: str) -> int | None:
     """The first line of a file that has `text`."""
     start = data.find(text.encode(errors="replace")) if data else -1
