@@ -51,3 +51,10 @@ async def test_a_tool_names_only_the_arguments_that_it_takes(project, store, con
         exists = await client.call_tool("remember", RIVAL | {"id": "day"})
     assert conflict.structured_content["message"].endswith("pass `propose: true`.")
     assert exists.structured_content["message"] == "'day' is in the store already."
+
+
+def test_retire_takes_the_override_that_its_refusal_names(store):
+    reason = "It was postgres://app:" + "s3cr3tpw9@db/x"
+    with pytest.raises(Refused, match="allow='secret'"):
+        store.retire("day", reason)
+    assert store.retire("day", reason, allow="secret").status == "retired"

@@ -232,13 +232,14 @@ class Store:
         reason: str | None = None,
         *,
         match: str | None = None,
+        allow: Check | Iterable[Check] = (),
         dry_run: bool = False,
         commit: bool = False,
     ) -> api.EditResult:
         """Take an entry out of search and tests. Its file stays."""
         from memory_cli.authoring.retire import retire
 
-        write = self._write_options(dry_run, commit)
+        write = self._write_options(dry_run, commit, allow)
         return retire(self._workspace, id, write, reason=reason, match=match)
 
     def restore(
@@ -247,13 +248,14 @@ class Store:
         *,
         match: str | None = None,
         at: str | None = None,
+        checkpoint: bool = True,
         dry_run: bool = False,
         commit: bool = False,
     ) -> api.EditResult:
         """Undo `retire`, or go back to the version in the commit `at`."""
         from memory_cli.authoring.retire import restore
 
-        write = self._write_options(dry_run, commit)
+        write = self._write_options(dry_run, commit, checkpoint=checkpoint)
         return restore(self._workspace, id, write, match=match, at=at)
 
     def feedback(
@@ -263,13 +265,14 @@ class Store:
         useful: bool,
         query: str | None = None,
         as_test: bool = False,
+        allow: Check | Iterable[Check] = (),
         dry_run: bool = False,
         commit: bool = False,
     ) -> api.FeedbackResult:
         """Record whether an entry helped. `as_test` keeps that, with `query`, as a test."""
         from memory_cli.upkeep.feedback import feedback
 
-        write = self._write_options(dry_run, commit)
+        write = self._write_options(dry_run, commit, allow)
         return feedback(self._workspace, id, useful, write, query=query, as_test=as_test)
 
     def test(
