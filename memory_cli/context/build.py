@@ -106,7 +106,9 @@ def _log_usage(
             narrowed=narrowed,
             open=is_open,
             reason=result.reason or "relevant",
-            scored=[{"id": each.entry.id, "strength": round(each.strength, 2)} for each in scored],
+            scored=[
+                {"id": each.entry.id, "probability": round(each.probability, 2)} for each in scored
+            ],
             store_size=offers[0].size,
         )
     if result.text:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memory_cli.context.block import HANDOVER, MEMORIES, PROFILE, RULES, BlockItem, format_item
-from memory_cli.context.gate.decision import GateDecision, decide
 from memory_cli.context.profile.lines import facts_in, profile_text
 from memory_cli.context.sessions.state import digest
+from memory_cli.gate.decision import GateDecision, decide
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
 from memory_cli.search import semantic

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain
 
-from memory_cli.context.gate.decision import is_history
 from memory_cli.context.sessions.handover import last_handover
+from memory_cli.gate.decision import is_history
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.history import first_commit
 from memory_cli.store.activity import activity_of

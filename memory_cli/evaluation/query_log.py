@@ -6,11 +6,11 @@ from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from memory_cli.context.gate.decision import decide
 from memory_cli.evaluation.evaluate import Ranking
 from memory_cli.evaluation.queries import LabelledQuery
 from memory_cli.evaluation.sampling import sample
 from memory_cli.evaluation.sides import on_date
+from memory_cli.gate.decision import decide
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice, Refused, plural
 from memory_cli.search import semantic

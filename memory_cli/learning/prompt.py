@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from memory_cli.context.gate.decision import decide
+from memory_cli.gate.decision import decide
 from memory_cli.results import Json, Refused
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot

@@ -25,6 +25,12 @@ def _pages_dir(value: Any) -> str:
     return folder
 
 
+def _probability(value: Any) -> float:
+    if (number := fields.amount(value)) > 1:
+        raise fields.WrongValue("a number from 0 to 1")
+    return number
+
+
 # key: (default, reader). A key that ends in `.*` is a table with names of the user's choice.
 SETTINGS: dict[str, tuple[Any, fields.Reader]] = {
     "priority_thresholds.blocking_failure": (60, fields.amount),
@@ -46,6 +52,8 @@ SETTINGS: dict[str, tuple[Any, fields.Reader]] = {
     "profile.max_chars": (2000, fields.whole_number(0)),
     "context.budget_tokens": (2000, fields.whole_number(0)),
     "context.prompt_budget_tokens": (600, fields.whole_number(0)),
+    "context.threshold": (0.3, _probability),
+    "context.pages": (True, fields.flag),
     "verify.daily_budget": (20, fields.whole_number(0)),
     "git.auto_commit": (False, fields.flag),
 }

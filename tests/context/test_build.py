@@ -33,7 +33,7 @@ def test_imported_turns_do_not_crowd_out_a_fact_and_say_who_spoke(store):
     def strength():
         store.ok("context", "should amounts be floats")
         [scored] = list(usage.events(Workspace(store.root), "gate"))[-1]["scored"]
-        return scored["strength"]
+        return scored["probability"]
 
     alone = strength()
     store.ok("import", "chat.json")

@@ -116,5 +116,5 @@ def test_the_real_process_imports_nothing_heavy(store):
     run = store.spawn("hook", stdin=given, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "Tuesdays" in json.loads(run.out)["hookSpecificOutput"]["additionalContext"]
     modules = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}
-    assert "memory_cli.context.gate.decision" in modules
+    assert "memory_cli.gate.decision" in modules
     assert not modules & {"pygit2", "yaml", "rich", "jsonschema", "numpy", "subprocess"}

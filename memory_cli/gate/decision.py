@@ -11,8 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from memory_cli.context.gate.prompt import Prompt, Span, shortened
-from memory_cli.context.sessions.handover import HANDOVER
+from memory_cli.gate.prompt import Prompt, Span, shortened
 from memory_cli.index.corpus import Corpus
 from memory_cli.search.lanes.trigger import TriggerLane
 from memory_cli.search.ranking import Hit, Ranker
@@ -50,6 +49,18 @@ class Scored(NamedTuple):
     section: int
     strength: float
 
+    @property
+    def probability(self) -> float:
+        return self.strength * 0.3 / (self.strength * 0.3 + 0.7)
+
+    @property
+    def shared(self) -> list[str]:
+        return []
+
+    @property
+    def factors(self) -> dict[str, float]:
+        return {}
+
 
 class GateDecision(NamedTuple):
     passed: list[Scored]
@@ -58,8 +69,17 @@ class GateDecision(NamedTuple):
     reason: str
 
 
+def assess(snapshot: Snapshot, text: str, entry: Entry) -> Scored:
+    """How likely `entry` is to be useful for a prompt, whether or not it would be delivered."""
+    scored = decide(snapshot, text, lambda other: other.id == entry.id).scored
+    return scored[0] if scored else Scored(entry, 0, 0.0)
+
+
 def decide(
-    snapshot: Snapshot, text: str, accept: Callable[[Entry], bool], most: int
+    snapshot: Snapshot,
+    text: str,
+    accept: Callable[[Entry], bool] = lambda entry: True,
+    most: int = 64,
 ) -> GateDecision:
     """About `most` entries that `accept` lets through: facts, then history, as search ranks."""
     corpus, text = Corpus.of(snapshot), shortened(text)
@@ -77,7 +97,9 @@ def decide(
     misses = 0
     for number in chain(favourites, others):
         entry, section = corpus.entry_at(number), number - corpus.first_document(number)
-        if not accept(entry):
+        if entry.pinned or not entry.is_live(snapshot.now) or not accept(entry):
+            continue
+        if entry.is_page and not snapshot.config["context.pages"]:
             continue
         trust = among_all * _HISTORY if is_history(entry) else among_facts
         strength = _strength(prompt, number, entry, section) * trust
@@ -95,7 +117,7 @@ def decide(
 
 def is_history(entry: Entry) -> bool:
     return entry.priority <= HISTORY_PRIORITY or (
-        entry.kind == "episodic" and HANDOVER in entry.tags
+        entry.kind == "episodic" and "handover" in entry.tags
     )
 
 

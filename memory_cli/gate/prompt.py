@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from memory_cli.context.gate.words import OURS, plain_weights, software_terms
+from memory_cli.gate.words import OURS, plain_weights, software_terms
 from memory_cli.index.corpus import Corpus
 from memory_cli.text.analysis import Word
 
