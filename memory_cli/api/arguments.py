@@ -48,6 +48,8 @@ class MemoryFields(TypedDict, total=False):
     must_include: Texts | None
     max_rank: int | None
     must_not_return: Texts | None
+    prompts: Texts | None
+    silent_on: Texts | None
     supersedes: Texts
     distinct_from: Texts
 

@@ -17,6 +17,7 @@ from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, plural, to_json
 from memory_cli.store import layout, memory
+from memory_cli.store.cases import PROBE_KINDS
 from memory_cli.store.change import Change, WriteOptions, Written, changing
 from memory_cli.store.entry import Entry
 from memory_cli.store.reading import current
@@ -116,22 +117,20 @@ def add_in(
     )
     change.check(path, change.edits[path])
     entry = Corpus.of(change.after).require(entry_id)
-    if candidate.test.get("queries"):
+    if any(map(candidate.test.get, PROBE_KINDS)):
         # A test that outlived its memory still says what readers ask.
-        kept = [] if old else editing.queries_of(change, entry_id)
+        kept = {} if old else editing.probes_of(change, entry_id)
         test = dict.fromkeys(memory.TEST_FIELDS) | candidate.test | {"priority": entry.priority}
-        test["queries"] = list(dict.fromkeys([*candidate.test["queries"], *kept]))
-        editing.patch_test(change, entry, test)
+        editing.patch_test(change, entry, test | editing.join_probes(candidate.test, kept))
         editing.link_in(change, entry, candidate.links)
     else:
         # Its test, if it gets one, is made of the queries that it takes over.
         editing.link_in(change, entry, candidate.links)
         editing.patch_test(change, entry, {k: v for k, v in candidate.test.items() if v})
-    if not Cases.of(change.after).for_entry(entry_id):
-        if not how.untested:
-            raise invalid_candidate(
-                "What it supersedes has no query to hand on. Give one.", ["queries"]
-            )
+    cases = Cases.of(change.after).for_entry(entry_id)
+    if not (how.untested or any(case.queries or case.prompts for case in cases)):
+        raise invalid_candidate("What it supersedes has no query to hand on. Give one.", ["queries"])
+    if not cases:
         for name in filter(candidate.test.get, candidate.test):
             change.warn("untested", path, f"'{name}' was not kept: a test needs a query.")
     for typo in candidate.typos:

@@ -70,7 +70,7 @@ def read_given(snapshot: Snapshot, given: Any, *, allow_secret: bool = False) ->
 def read_candidate(
     snapshot: Snapshot, given: Any, *, untested: bool = False, allow_secret: bool = False
 ) -> CandidateFields:
-    """A whole candidate. It may lack queries if it is `untested` or takes over another's."""
+    """A whole candidate. It may lack queries if it is `untested`, has prompts or supersedes."""
     missing = _missing_fields(given, untested) if isinstance(given, dict) else []
     try:
         read = read_given(snapshot, given, allow_secret=allow_secret)
@@ -116,7 +116,7 @@ def _missing_fields(given: Json, untested: bool) -> list[str]:
     present = {*faults, *(name for name, value in values.items() if value or name != "queries")}
     if values.get("tier") in _TIER_PRIORITIES:
         present.add("priority")
-    if untested or values.get("supersedes"):
+    if untested or values.get("supersedes") or values.get("prompts"):
         present.update(memory.TEST_FIELDS)
     return [name for name in REQUIRED if name not in present]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 
 from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.conflicts.find import Related
@@ -9,6 +10,7 @@ from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
 from memory_cli.store import ids, layout
+from memory_cli.store.cases import PROBE_KINDS
 from memory_cli.store.change import Change, Written
 from memory_cli.store.decoding import Unreadable
 from memory_cli.store.entry import Citation, Entry
@@ -80,11 +82,12 @@ def edit_page(change: Change, path: str, edited: Callable[[bytes], bytes]) -> No
 
 
 def patch_test(change: Change, entry: Entry, patch: Json) -> Json:
-    """Patch the entry's test case. If it has none and `patch` has queries, create one."""
+    """Patch the entry's test case. If it has none and `patch` has something to run, create one."""
     cases = Cases.of(change.after).for_entry(entry.id)
     if cases:
         return patch_json(change, cases[0].path, patch)
-    if patch.get("queries"):
+    if any(map(patch.get, PROBE_KINDS)):
+        require_readable_test(change, entry.id)
         start = {
             "memory_id": entry.id,
             "priority": entry.priority,
@@ -93,8 +96,16 @@ def patch_test(change: Change, entry: Entry, patch: Json) -> Json:
         }
         given = {name: value for name, value in patch.items() if value is not None}
         change.write_json(free_path(change, layout.test_case_path(entry.id)), start | given)
-        return {"queries": None}
+        return dict.fromkeys(filter(patch.get, PROBE_KINDS))
     return {}
+
+
+def require_readable_test(change: Change, entry_id: str) -> None:
+    """Refuse if the entry's test file is there and broken, rather than write a second one."""
+    if faults := Cases.of(change.after).unreadable_for(entry_id):
+        shown = change.workspace.shown(faults[0].path)
+        message = f"Its test, {shown}, cannot be read. {faults[0].message} Mend or delete it first."
+        raise Refused(faults[0].code, message, id=entry_id, path=shown)
 
 
 def free_path(change: Change, path: str) -> str:
@@ -115,9 +126,9 @@ def retire_in(change: Change, entry: Entry, reason: str | None) -> Json:
 
 
 def link_in(change: Change, entry: Entry, links: dict[str, list[str]]) -> Json:
-    """Add edges by relation. A superseded entry is retired, and `entry` inherits its queries."""
+    """Add edges by relation. A superseded entry is retired, and `entry` inherits its tests."""
     edges = list(entry.edges)
-    inherited: list[str] = []
+    inherited: Json = {}
     for relation, targets in links.items():
         for target in list(map(Corpus.of(change.after).require, targets)):
             if target.id == entry.id:
@@ -125,7 +136,7 @@ def link_in(change: Change, entry: Entry, links: dict[str, list[str]]) -> Json:
             if target.id not in entry.targets(relation):
                 edges.append({"to": target.id, "relation": relation})
             if relation == "supersedes":
-                inherited += queries_of(change, target.id)
+                inherited = join_probes(inherited, probes_of(change, target.id))
                 retire_in(change, target, f"superseded by {entry.id}")
                 if target.pinned and not entry.pinned:
                     advice = Advice("{} makes it one.", Argument("pinned", True))
@@ -133,8 +144,7 @@ def link_in(change: Change, entry: Entry, links: dict[str, list[str]]) -> Json:
                     change.warn("rule_dropped", entry.path, message)
     previous = patch_memory(change, entry, {"edges": edges}) if edges != entry.edges else {}
     if inherited:
-        queries = list(dict.fromkeys([*queries_of(change, entry.id), *inherited]))
-        previous |= patch_test(change, entry, {"queries": queries})
+        previous |= patch_test(change, entry, join_probes(probes_of(change, entry.id), inherited))
     return previous
 
 
@@ -156,6 +166,21 @@ def warn_of_dangling_edges(change: Change, entry_id: str) -> None:
 
 def queries_of(change: Change, entry_id: str) -> list[str]:
     return [query for case in Cases.of(change.after).for_entry(entry_id) for query in case.queries]
+
+
+def probes_of(change: Change, entry_id: str) -> Json:
+    """What the entry's tests run, as the fields of a test case."""
+    return reduce(join_probes, map(vars, Cases.of(change.after).for_entry(entry_id)), {})
+
+
+def join_probes(own: Json, other: Json) -> Json:
+    """The queries and prompts of both. Where they disagree on a prompt, `own` is right."""
+    opposites = {"queries": [], "prompts": own.get("silent_on"), "silent_on": own.get("prompts")}
+    joined = {
+        name: [*(own.get(name) or ()), *(t for t in other.get(name, ()) if t not in (barred or ()))]
+        for name, barred in opposites.items()
+    }
+    return {name: list(dict.fromkeys(texts)) for name, texts in joined.items() if texts}
 
 
 def anchor_citations(change: Change, fields: Json, held: Sequence[Citation] = ()) -> Json:

@@ -158,7 +158,8 @@ def _check_other_tests(
 ) -> None:
     after, entry = change.after, versions[0]
     cases = Cases.of(after)
-    suspects = cases.queries_near(versions, _RERUN_IN_A_BATCH if in_batch else _RERUN_ALONE)
+    near = cases.probes_near(versions, _RERUN_IN_A_BATCH if in_batch else _RERUN_ALONE)
+    suspects = [(case, probe.text) for case, probe in near if probe.kind == "query"]
     if in_batch:
         # A search takes longer as the store grows, so a batch runs only those that may matter.
         suspects = [pair for pair in suspects if _may_outrank(after, entry, *pair)]

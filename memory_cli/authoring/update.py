@@ -16,6 +16,7 @@ from memory_cli.citations import STALE_FLAG, stale_reason
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json
+from memory_cli.store.cases import PROBE_KINDS
 from memory_cli.store.change import Change, WriteOptions, changing
 from memory_cli.store.entry import Entry
 from memory_cli.store.workspace import Workspace
@@ -64,7 +65,7 @@ def update_in(
     priority = {"priority": fields["priority"]} if "priority" in fields else {}
     previous = editing.patch_test(change, updated, test | priority) | previous
     previous = editing.link_in(change, updated, links) | previous
-    _warn_of_dropped_queries(change, entry, previous.get("queries") or [])
+    _warn_of_dropped_queries(change, entry, previous)
     for typo in typos:
         change.warn("unknown_field", entry.path, typo)
     if "edges" in fields:
@@ -109,14 +110,18 @@ def _anchor_new_citations(change: Change, entry: Entry, fields: Json) -> Json:
 def _check_test_fields(change: Change, entry: Entry, test: Json) -> None:
     if "queries" in test and not test["queries"]:
         raise invalid_candidate("'queries' must have at least one query.", ["queries"])
-    untested = "queries" not in test and not Cases.of(change.after).for_entry(entry.id)
-    if untested and any(test.values()):
+    if any(test.values()) and not any(map(test.get, PROBE_KINDS)) and not Cases.of(change.after).for_entry(entry.id):
+        editing.require_readable_test(change, entry.id)
         raise invalid_candidate(f"{entry.id} has no test case yet. Give a query too.", ["queries"])
 
 
-def _warn_of_dropped_queries(change: Change, entry: Entry, old_queries: list[str]) -> None:
-    kept = editing.queries_of(change, entry.id)
-    if isinstance(old_queries, list) and (dropped := [q for q in old_queries if q not in kept]):
-        advice = Advice("{} keeps the old queries.", Argument("add_queries"))
-        message = with_advice(f"Its test no longer asks {quote_each(dropped)}.", [advice])
-        change.warn("queries_dropped", entry.path, message)
+def _warn_of_dropped_queries(change: Change, entry: Entry, previous: Json) -> None:
+    kept = editing.probes_of(change, entry.id)
+    for name in PROBE_KINDS:
+        old = previous[name] if isinstance(previous.get(name), list) else []
+        if dropped := [text for text in old if text not in kept.get(name, ())]:
+            advice = Advice("{} keeps the old queries.", Argument("add_queries"))
+            if name != "queries":
+                advice = Advice("{} replaces the whole list.", Argument(name))
+            message = with_advice(f"Its test no longer asks {quote_each(dropped)}.", [advice])
+            change.warn("queries_dropped", entry.path, message)

@@ -21,6 +21,8 @@ _LISTS = {
     "--distinct-from": ("distinct_from", "ID", "both hold: do not call them a conflict again"),
     "--must-include": ("must_include", "PHRASE", "its test wants this in the content"),
     "--must-not-return": ("must_not_return", "ID", "its queries must not find that entry"),
+    "--prompt": ("prompts", "TEXT", "its test wants the hook to deliver it for this prompt"),
+    "--silent-on": ("silent_on", "TEXT", "and not for this one"),
 }
 _SINGLES = {
     "--priority": ("priority", "0-100", "100 hard constraint, 80 decision, 60 habit, 40 temporary"),

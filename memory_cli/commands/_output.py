@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from memory_cli.commands._screen import ProgressBar, Screen
 
 _PATIENCE_SECONDS = 0.4
-_IRREGULAR_FLAGS = {"keywords": "a --keyword", "add_queries": "--add-query"}
+_IRREGULAR_FLAGS = {"keywords": "a --keyword", "add_queries": "--add-query", "prompts": "--prompt"}
 
 
 class Raw(NamedTuple):

@@ -48,6 +48,8 @@ def view(result: ShowResult, screen: Screen) -> None:
 def _connections(result: ShowResult) -> Iterator[tuple[str, Part]]:
     for test in result.tests:
         yield from (("query", query) for query in test.get("queries", ()))
+        yield from (("prompt", prompt) for prompt in test.get("prompts", ()))
+        yield from (("silent on", prompt) for prompt in test.get("silent_on", ()))
         yield from (("must include", phrase) for phrase in test.get("must_include", ()))
     for name, neighbours in (("links to", result.links), ("linked from", result.backlinks)):
         for other in neighbours:

@@ -48,6 +48,8 @@ _FIELDS = {
     "tags": _texts(),
     "keywords": _texts("Other words a reader may search for"),
     "must_include": _texts("Phrases its test wants in the content"),
+    "prompts": _texts("User prompts that must bring it unasked"),
+    "silent_on": _texts("Prompts that must not"),
     "distinct_from": _texts("Ids that seem to conflict but also hold"),
 }
 _PERSONAL = _typed("boolean", "In the user's own store, which spans projects")

@@ -1,6 +1,7 @@
-"""The test case file: how an entry must be found."""
+"""The test case file: how an entry must be found, and when it must be delivered."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from memory_cli.results import Notice
 from memory_cli.store import fields
@@ -14,7 +15,21 @@ FIELDS: dict[str, fields.Reader] = {
     "must_include": fields.texts,
     "max_rank": fields.whole_number(1),
     "must_not_return": fields.texts,
+    "prompts": fields.texts,
+    "silent_on": fields.texts,
 }
+# The fields whose every text is run, and what one such text is called.
+PROBE_KINDS = {"queries": "query", "prompts": "prompt", "silent_on": "silent_on"}
+
+
+class Probe(NamedTuple):
+    """One thing that a test case asks: a query of search, or a prompt of the hook."""
+
+    kind: str
+    text: str
+
+    def __str__(self) -> str:
+        return {"prompt": "prompt: ", "silent_on": "silent on: "}.get(self.kind, "") + self.text
 
 
 @dataclass
@@ -26,6 +41,14 @@ class Case:
     must_include: list[str] = field(default_factory=list)
     max_rank: int | None = None
     must_not_return: list[str] = field(default_factory=list)
+    prompts: list[str] = field(default_factory=list)
+    silent_on: list[str] = field(default_factory=list)
+
+    @property
+    def probes(self) -> list[Probe]:
+        return [
+            Probe(kind, text) for name, kind in PROBE_KINDS.items() for text in getattr(self, name)
+        ]
 
 
 def parse_case(path: str, data: bytes, dialect: Dialect) -> tuple[Case | None, list[Notice]]:
@@ -34,7 +57,8 @@ def parse_case(path: str, data: bytes, dialect: Dialect) -> tuple[Case | None, l
     except Unreadable as fault:
         return None, [fault.notice(path)]
     values, faults = fields.read_fields(written, FIELDS)
-    for name in ("memory_id", "queries"):
+    needed = ["memory_id"] if any(map(values.get, PROBE_KINDS)) else ["memory_id", "queries"]
+    for name in needed:
         if not values.get(name):
             faults.setdefault(
                 name, f"'{name}' is missing or empty, so this test case runs nothing."

@@ -11,7 +11,7 @@ from memory_cli.store.entry import KINDS, STATUSES, Entry, Parsed
 
 REQUIRED = ("id", "priority", "content")
 # These belong in a test case. Search never reads them, wherever they are.
-TEST_FIELDS = ("queries", "must_include", "max_rank", "must_not_return")
+TEST_FIELDS = ("queries", "must_include", "max_rank", "must_not_return", "prompts", "silent_on")
 
 
 def _source(value: Any) -> str:
@@ -88,6 +88,7 @@ def _moving_command(written: Json) -> str:
 
     flags = {"queries": "add-query", "must_include": "must-include"}
     flags |= {"must_not_return": "must-not-return", "max_rank": "max-rank"}
+    flags |= {"prompts": "prompt", "silent_on": "silent-on"}
     values, _ = fields.read_fields(written, dict.fromkeys(flags, fields.texts))
     given = [f"--{flags[name]}={quote(text)}" for name in values for text in values[name]]
     return " ".join(["memory-cli update", quote(written["id"]), *given])

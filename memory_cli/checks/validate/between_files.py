@@ -47,7 +47,7 @@ def orphan_tests(snapshot: Snapshot) -> Iterator[Fault]:
     ids = corpus.ids()
     files = zip(corpus.index.column("path"), corpus.index.column("id"), strict=True)
     unread = {path for path, entry_id in files if not entry_id}
-    for count, lost in enumerate(sorted(cases.tested_ids() - ids)):
+    for count, lost in enumerate(sorted(cases.named_ids() - ids)):
         if unread & {layout.memory_path(lost), snapshot.config.page_path(slug_of(lost))}:
             continue
         meant = count < _SUGGESTIONS and nearest(lost, ids, cutoff=0.8)
