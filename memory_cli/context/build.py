@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
+from memory_cli.block.text import RULES, fit_to_budget, pointer_key
 from memory_cli.context import sessions
-from memory_cli.context.block import RULES, fit_to_budget, pointer_key
 from memory_cli.context.offer import Offer, Request
 from memory_cli.context.sessions.state import SentItems
 from memory_cli.results import Notice, Refused, UsageError

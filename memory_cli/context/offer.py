@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memory_cli.context.block import HANDOVER, MEMORIES, PROFILE, RULES, BlockItem, format_item
+from memory_cli.block.items import entry_item
+from memory_cli.block.text import HANDOVER, MEMORIES, PROFILE, RULES, BlockItem, format_item
 from memory_cli.context.profile.lines import facts_in, profile_text
 from memory_cli.context.sessions.state import digest
 from memory_cli.gate.decision import GateDecision, decide
@@ -12,9 +13,9 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
 from memory_cli.search import semantic
 from memory_cli.search.filters import Filters, in_scope, is_about, scope_of
-from memory_cli.search.search import about_path, staleness
+from memory_cli.search.search import about_path
 from memory_cli.store import layout
-from memory_cli.store.entry import Entry, count_tokens
+from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.text import globs
 
@@ -51,7 +52,6 @@ class Offer:
         self._snapshot, self._request = snapshot, request
         self._corpus = corpus = Corpus.of(snapshot)
         self._filters = Filters(tags=request.tags)
-        self._any_superseded = bool(corpus.index.having("relation:supersedes"))
         self.warnings = corpus.warnings()
         rules = [rule for rule in corpus.rules() if self._applies_here(rule)]
         if request.path_only:
@@ -117,10 +117,6 @@ class Offer:
         inside = f"{folder.relative_to(top).as_posix()}/"
         return globs.may_match_in(scope_of(entry), inside)
 
-    def _successors(self, entry: Entry) -> list[str]:
-        newer = self._corpus.superseding(entry.id) if self._any_superseded else []
-        return [other.id for other in newer if other.is_live(self._snapshot.now)]
-
     def _profile_items(self) -> list[BlockItem]:
         items = []
         for of, path in layout.PROFILES.items():
@@ -137,28 +133,7 @@ class Offer:
         return items
 
     def _item(self, heading: str, entry: Entry, section: int = 0) -> BlockItem:
-        part = entry.sections[section] if entry.sections and heading != RULES else None
-        content, place = self._passage(entry, section) if part else (entry.content, "")
-        stale = staleness(self._snapshot, entry)
-        marks = {
-            "section: ": part["heading"] if part else None,
-            "only part ": place,
-            "": (entry.occurred_at or "")[:10],
-            "said by ": entry.subject if entry.position is not None else None,
-            "applies to ": ", ".join(entry.applies_to),
-            "stale: ": stale,
-            "needs review: ": entry.needs_review,
-            "superseded by ": ", ".join(self._successors(entry)),
-        }
-        shown = [label + mark for label, mark in marks.items() if mark]
-        text = format_item(entry.id, self._own_marks + shown, content)
-        # The key changes when the entry goes stale, so that it is sent again.
-        key = digest(str(self.personal), entry.id, content, stale or "")
-        return BlockItem(heading, entry.id, text, key, self.personal, content)
-
-    def _passage(self, page: Entry, section: int) -> tuple[str, str]:
-        """The whole section if it fits half the budget, else the matching part and its number."""
-        whole = "\n".join(page.sections[number]["text"] for number in page.parts_of(section))
-        if count_tokens(whole) <= self.budget // 2:
-            return whole, ""
-        return page.sections[section]["text"], page.place_of(section)
+        item = entry_item(
+            self._snapshot, heading, entry, section, self.budget, personal=self.personal
+        )
+        return item._replace(key=digest(item.key))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_cli.context.block import MEMORIES, BlockItem, fit_to_budget, format_item
+from memory_cli.block.text import MEMORIES, BlockItem, fit_to_budget, format_item
 from memory_cli.store.entry import count_tokens
 from tests.support.context import included
 

@@ -1,0 +1,52 @@
+"""An entry as an item of a context block."""
+
+from memory_cli.block.text import RULES, BlockItem, format_item
+from memory_cli.index.corpus import Corpus
+from memory_cli.search.search import staleness
+from memory_cli.store.entry import Entry, count_tokens
+from memory_cli.store.snapshot import Snapshot
+
+
+def entry_item(
+    snapshot: Snapshot,
+    heading: str,
+    entry: Entry,
+    section: int,
+    budget: int,
+    *,
+    personal: bool = False,
+) -> BlockItem:
+    part = entry.sections[section] if entry.sections and heading != RULES else None
+    content, place = _passage(entry, section, budget) if part else (entry.content, "")
+    stale = staleness(snapshot, entry)
+    marks = {
+        "section: ": part["heading"] if part else None,
+        "only part ": place,
+        "": (entry.occurred_at or "")[:10],
+        "said by ": entry.subject if entry.position is not None else None,
+        "applies to ": ", ".join(entry.applies_to),
+        "stale: ": stale,
+        "needs review: ": entry.needs_review,
+        "superseded by ": ", ".join(_successors(snapshot, entry)),
+    }
+    shown = ["personal"] if personal or snapshot.workspace.is_personal else []
+    shown += [label + mark for label, mark in marks.items() if mark]
+    # The key changes when the entry goes stale, so that it is sent again.
+    key = "\0".join([str(personal), entry.id, content, stale or ""])
+    return BlockItem(
+        heading, entry.id, format_item(entry.id, shown, content), key, personal, content
+    )
+
+
+def _passage(page: Entry, section: int, budget: int) -> tuple[str, str]:
+    """The whole section if it fits half the budget, else the matching part and its number."""
+    whole = "\n".join(page.sections[number]["text"] for number in page.parts_of(section))
+    if count_tokens(whole) <= budget // 2:
+        return whole, ""
+    return page.sections[section]["text"], page.place_of(section)
+
+
+def _successors(snapshot: Snapshot, entry: Entry) -> list[str]:
+    corpus = Corpus.of(snapshot)
+    newer = corpus.superseding(entry.id) if corpus.index.having("relation:supersedes") else []
+    return [other.id for other in newer if other.is_live(snapshot.now)]
