@@ -129,7 +129,9 @@ def add_in(
         editing.patch_test(change, entry, {k: v for k, v in candidate.test.items() if v})
     cases = Cases.of(change.after).for_entry(entry_id)
     if not (how.untested or any(case.queries or case.prompts for case in cases)):
-        raise invalid_candidate("What it supersedes has no query to hand on. Give one.", ["queries"])
+        raise invalid_candidate(
+            "What it supersedes has no query to hand on. Give one.", ["queries"]
+        )
     if not cases:
         for name in filter(candidate.test.get, candidate.test):
             change.warn("untested", path, f"'{name}' was not kept: a test needs a query.")

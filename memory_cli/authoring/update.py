@@ -110,7 +110,11 @@ def _anchor_new_citations(change: Change, entry: Entry, fields: Json) -> Json:
 def _check_test_fields(change: Change, entry: Entry, test: Json) -> None:
     if "queries" in test and not test["queries"]:
         raise invalid_candidate("'queries' must have at least one query.", ["queries"])
-    if any(test.values()) and not any(map(test.get, PROBE_KINDS)) and not Cases.of(change.after).for_entry(entry.id):
+    if (
+        any(test.values())
+        and not any(map(test.get, PROBE_KINDS))
+        and not Cases.of(change.after).for_entry(entry.id)
+    ):
         editing.require_readable_test(change, entry.id)
         raise invalid_candidate(f"{entry.id} has no test case yet. Give a query too.", ["queries"])
 

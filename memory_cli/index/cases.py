@@ -31,7 +31,10 @@ def _case_documents(config: Config, path: str, data: bytes | Unreadable) -> list
     if case:
         facets += [f"for:{case.memory_id}", *(f"not:{other}" for other in case.must_not_return)]
     record = marshal.dumps((vars(case) if case else None, [vars(notice) for notice in notices]))
-    columns = {"target": case and case.memory_id, "finds": case and bool(case.queries + case.prompts)}
+    columns = {
+        "target": case and case.memory_id,
+        "finds": case and bool(case.queries + case.prompts),
+    }
     documents = [Document({FACET + facet: 1 for facet in facets}, columns, record)]
     for place, probe in enumerate(case.probes if case else (), 1):
         terms: dict[str, int] = {}
