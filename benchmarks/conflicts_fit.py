@@ -15,7 +15,7 @@ from memory_cli.conflicts.alignment import Alignment
 from memory_cli.conflicts.rewording import Similarity, differ_on_purpose, rewording_features
 from memory_cli.conflicts.statement import read_statements
 from memory_cli.search.semantic.files import find_model
-from memory_cli.search.semantic.model import load_model
+from memory_cli.search.semantic.loading import load_model
 
 DATA = Path(__file__).parent / "data"
 PENALTY = 0.1

@@ -26,6 +26,8 @@ CONTENT_WEIGHT = 4
 _ID_WEIGHT, _TAG_WEIGHT, _HEADING_WEIGHT, _NAME_WEIGHT = 1, 6, 8, 8
 # How a turn of a conversation starts: a name of up to three words, and a colon.
 _SPEAKER = r"(\w[\w.'-]*(?: [\w.'-]+){0,2}): "
+# "Go 1.26.3", "v2.9" and "Python 3.11" state a version, and seldom use the word.
+_VERSION = r"(?<![\w.])(?:v\d+\.\d+|\d+\.\d+\.\d+(?!\.?\d)|[A-Z][\w.]* \d+\.\d+(?![\d%]|\.\d))"
 _BLANK = vars(Entry("", "", ""))
 
 
@@ -118,6 +120,8 @@ def _document(analyzer: Analyzer, entry: Entry, number: int, section: Section) -
     )
     add_terms(analyzer, terms, [section["heading"]], _HEADING_WEIGHT)
     add_terms(analyzer, terms, [entry.title, *entry.aliases], _NAME_WEIGHT)
+    if not entry.sections and re.search(_VERSION, entry.content):
+        add_terms(analyzer, terms, ["version"], _ID_WEIGHT)
     columns = {"id": entry.id, "length": length or 1, "priority": entry.priority, "section": number}
     return Document(terms, columns | _lane_columns(entry, number))
 

@@ -27,12 +27,12 @@ class Explanation:
 def explanations(
     ranker: Ranker, query: str, hits: list[Hit], intent: Intent | None
 ) -> list[Explanation]:
-    words = content_words(ranker.corpus.analyzer.words(query))
-    scoring, found_by = ranker.scoring(query, intent), ranker.fusion.lexical.word_scores
+    found = ranker.fusion.lexical.scores_by_word(ranker.corpus.analyzer.words(query))
+    scoring = ranker.scoring(query, intent)
     return [
         Explanation(
             _shares(scoring, hit),
-            [word.text for word in words if hit.document in found_by(word)],
+            [word.text for word in found if hit.document in found[word]],
             _factors(ranker, scoring, hit, intent),
         )
         for hit in hits

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import documents_from
 from memory_cli.search import semantic
-from memory_cli.search.lanes import Fused, Lane, Query, Scores, best
+from memory_cli.search.lanes import Fused, Lane, Query, Scores, add_to, best
 from memory_cli.search.lanes.lexical import LexicalLane
 from memory_cli.search.lanes.time import TimeLane
 from memory_cli.search.lanes.trigger import TriggerLane
+from memory_cli.search.short_facts import lifts_above_pages
 
 if TYPE_CHECKING:
     from memory_cli.search.lanes.semantic import SemanticLane
@@ -39,6 +40,10 @@ class Fusion:
         query, fused = Query(text, self._corpus.analyzer.words(text)), Fused(weights)
         # First what the query itself finds, then what lies around that.
         self._add_lanes(query, fused, "lexical", "semantic", "time")
+        if weights["lexical"]:
+            lifts = lifts_above_pages(self._corpus, self.lexical, query.words, fused.total)
+            add_to(fused.lanes["lexical"], lifts)
+            add_to(fused.total, lifts)
         if fused.total:
             self._add_lanes(query, fused, "graph")
         if self._has_turns and (turns := self._best_turns(fused)):

@@ -13,7 +13,6 @@ from memory_cli.results import Notice, Refused, UsageError, nearest
 from memory_cli.search import semantic
 from memory_cli.search.fusion import Fusion
 from memory_cli.search.lanes import LANES
-from memory_cli.search.lanes.lexical import content_words
 from memory_cli.search.scoring import Scoring
 from memory_cli.store import layout, limits
 from memory_cli.store.entry import Entry
@@ -68,11 +67,8 @@ class Ranker:
     def missing_words(self, query: str, entry: Entry) -> list[str]:
         """The words of the query that earn `entry` nothing."""
         ids = self.corpus.index.column("id")
-        return [
-            word.text
-            for word in content_words(self.corpus.analyzer.words(query))
-            if all(ids[number] != entry.id for number in self.fusion.lexical.word_scores(word))
-        ]
+        found = self.fusion.lexical.scores_by_word(self.corpus.analyzer.words(query))
+        return [word.text for word in found if all(ids[n] != entry.id for n in found[word])]
 
     def warnings(self, intent: Intent | None = None) -> list[Notice]:
         """What keeps the ranking from being the one that the settings ask for."""

@@ -130,19 +130,20 @@ class Analyzer:
         if "'" in chunk:
             chunk = re.sub(_CONTRACTION, "", chunk) or chunk
         if chunk.isalpha() and (chunk.islower() or chunk.istitle() or chunk.isupper()):
-            return self._simple_word(chunk)
+            return self.simple_word(chunk)
         segments = chunk.split("/")
         if len(segments) > 1:
             inner = [self._word(segment) for segment in segments]
             parts = [part for word in inner for part in (word._replace(parts=()), *word.parts)]
         else:
-            parts = [self._simple_word(piece) for piece in _pieces(chunk) if piece != chunk]
+            parts = [self.simple_word(piece) for piece in _pieces(chunk) if piece != chunk]
             tickets = re.findall(_TICKET_INSIDE, chunk) if "-" in chunk else ()
-            parts += [self._simple_word(each.replace("-", "")) for each in tickets if each != chunk]
-        whole = self._simple_word(re.sub(_JOINERS, "", chunk))
+            parts += [self.simple_word(each.replace("-", "")) for each in tickets if each != chunk]
+        whole = self.simple_word(re.sub(_JOINERS, "", chunk))
         return Word(chunk.casefold(), whole.terms, tuple(parts), whole.is_stop and not parts)
 
-    def _simple_word(self, text: str) -> Word:
+    def simple_word(self, text: str) -> Word:
+        """The word, not looked into for parts."""
         folded = text.casefold()[:_LONGEST_TERM]
         if folded in self._stop_words:
             return Word(folded, (_STOP_MARK + folded,), (), True, len(text) > 1 and text.isupper())

@@ -8,3 +8,5 @@ LANGUAGES = {
     "nl": "dutch", "no": "norwegian", "pl": "polish", "pt": "portuguese", "ro": "romanian",
     "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
 }  # fmt: skip
+# These write a compound as one word.
+COMPOUNDING = frozenset({"da", "de", "et", "fi", "hu", "nl", "no", "sv"})

@@ -19,6 +19,12 @@ class Query(NamedTuple):
     text: str
     words: list[Word]
 
+    @property
+    def subject(self) -> str:
+        """The first of several lines, which in a task, an issue or a commit says what it is about."""
+        first, _, rest = self.text.strip().partition("\n")
+        return first.strip() if rest else ""
+
 
 class Fused:
     """The scores for one query, in all and lane by lane."""

@@ -7,14 +7,15 @@ weights multiply term frequencies before saturation, as in the simple form of BM
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
 from string import ascii_lowercase
 
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import CONTENT_WEIGHT
+from memory_cli.search.compounds import Compounds
 from memory_cli.search.lanes import Fused, Lane, Query, Scores, add_to
-from memory_cli.text.analysis import Word
+from memory_cli.text.analysis import Word, split_compounds
 
 # Saturation of term frequency in a document (k1) and in a query (k3); length normalisation (b).
 _K1, _K3, _B = 1.2, 2, 0.75
@@ -39,6 +40,7 @@ class LexicalLane(Lane):
         # BM25's k1 * (1 - b + b * length / mean_length), as floor + slope * length.
         self._slope = CONTENT_WEIGHT * _K1 * _B / (mean_length + _LENGTH_PADDING)
         self._floor = CONTENT_WEIGHT * _K1 * (1 - _B) + self._slope * _LENGTH_PADDING
+        self._compounds = Compounds(corpus)
         self._by_term: dict[str, Scores] = {}
         self._by_word: dict[Word, Scores] = {}
 
@@ -46,18 +48,35 @@ class LexicalLane(Lane):
         words = query.words
         found, counts = [], Counter(word.terms for word in words)
         asked, acronyms = content_words(words), [word for word in words if word.is_acronym]
-        for word in asked:
-            scores = self.word_scores(word)
+        in_subject = {word.terms for word in self._corpus.analyzer.words(query.subject)}
+        for word, scores in self.scores_by_word(words).items():
             # A long query repeats what it is about.
-            if (query_tf := counts[word.terms]) > 1:
-                gain = query_tf * (_K3 + 1) / (query_tf + _K3)
-                scores = {number: score * gain for number, score in scores.items()}
-            found.append(scores)
+            query_tf = counts[word.terms]
+            gain = query_tf * (_K3 + 1) / (query_tf + _K3) + (word.terms in in_subject)
+            found.append(scores if gain == 1 else _scale(scores, gain))
         total = _sum_scores(sorted(found, key=len, reverse=True))
         # Acronyms that are stop words (US, IT) only add to documents that other words found.
         for word in content_words(acronyms) if acronyms and not asked[0].is_stop else ():
             add_to(total, {n: score for n, score in self.word_scores(word).items() if n in total})
         return total
+
+    def scores_by_word(self, words: list[Word]) -> dict[Word, Scores]:
+        """For each content word of a query. Both words of `roll back` score for "rollback"."""
+        joined: dict[tuple[str, ...], list[Scores]] = {}
+        for pair in pairwise(words):
+            if found := self._any_term(self._compounds.joined_terms(*pair)):
+                for word in pair:
+                    joined.setdefault(word.terms, []).append(found)
+        return {
+            word: _max_scores([self.word_scores(word), *joined.get(word.terms, ())])
+            for word in content_words(words)
+        }
+
+    def having_all(self, words: list[Word]) -> set[int]:
+        """The documents that have each content word, and each part of one that has parts."""
+        found = map(self.scores_by_word, (words, split_compounds(words)))
+        by_word, by_part = ([set(scores) for scores in each.values()] for each in found)
+        return set.intersection(*by_word, *by_part) if words else set()
 
     def reference_score(self, words: list[Word]) -> float:
         """The score of a typical partial match: a fixed share of the words' summed IDF."""
@@ -72,25 +91,39 @@ class LexicalLane(Lane):
     def terms_for(self, word: Word) -> set[str]:
         """The terms by which `word` scores."""
         terms = {term for each in (word, *content_words(word.parts)) for term in each.terms}
-        return terms if any(map(self._bm25, terms)) else set(self._fuzzy_terms(word))
+        is_known = any(map(self._bm25, terms))
+        wholes = self._compounds.terms_around(word, is_known=is_known)
+        return {*wholes, *(terms if is_known else self._fuzzy_terms(word))}
 
     def _score_word(self, word: Word) -> Scores:
-        whole = _max_scores([self._bm25(term) for term in word.terms])
+        whole = self._any_term(word.terms)
         if not word.parts:
-            return whole if whole or word.is_stop else self._fuzzy_scores(word)
+            return whole if word.is_stop else self._however_joined(word, whole)
         if not word.text.isascii() and len(word.text) == len(word.parts):
             return whole  # a pair of Chinese characters says more than either alone
-        parts = [_max_scores(list(map(self._bm25, p.terms))) for p in content_words(word.parts)]
+        parts = [self._any_term(part.terms) for part in content_words(word.parts)]
         inside = _sum_scores(parts)
         if word.is_numbered:
             # OPS-43 is not about every other OPS ticket.
             inside = {n: score for n, score in inside.items() if all(n in part for part in parts)}
         share = 1 / len(parts) if whole else 1
-        return _sum_scores([{number: score * share for number, score in inside.items()}, whole])
+        return _sum_scores([_scale(inside, share), whole])
 
-    def _fuzzy_scores(self, word: Word) -> Scores:
-        found = _max_scores([self._bm25(term) for term in self._fuzzy_terms(word)])
-        return {number: score * _FUZZY_WEIGHT for number, score in found.items()}
+    def _however_joined(self, word: Word, whole: Scores) -> Scores:
+        """The word itself, its halves written apart, or a compound of it. Else a near spelling."""
+        apart = self._compounds.documents_with_halves(word)
+        if apart := [number for number in apart if number not in whole]:
+            top = self._idf(len(whole) + len(apart)) * (_K1 + 1)
+            whole = whole | self._saturate(top, apart, [CONTENT_WEIGHT] * len(apart))
+        terms = self._compounds.terms_around(word, is_known=bool(whole))
+        if inexact := self._any_term(terms if whole else [*terms, *self._fuzzy_terms(word)]):
+            # A compound is rarer than its part, and must not outscore it for that.
+            gain = min(1, max(whole.values()) / max(inexact.values())) if whole else 1
+            return _scale(inexact, gain * _FUZZY_WEIGHT) | whole
+        return whole
+
+    def _any_term(self, terms: Iterable[str]) -> Scores:
+        return _max_scores(list(map(self._bm25, terms)))
 
     def _fuzzy_terms(self, word: Word) -> list[str]:
         for guesses in (self._completions(word.text), self._respellings(word.text)):
@@ -129,18 +162,25 @@ class LexicalLane(Lane):
         if term not in self._by_term:
             numbers, frequencies = self._index.postings(term)
             top = self._idf(len(numbers)) * (_K1 + 1)
-            floor, slope, lengths = self._floor, self._slope, self._lengths
-            self._by_term[term] = {
-                number: top * tf / (tf + floor + slope * lengths[number])
-                for number, tf in zip(numbers, frequencies, strict=True)
-            }
+            self._by_term[term] = self._saturate(top, numbers, frequencies)
         return self._by_term[term]
+
+    def _saturate(self, top: float, numbers: list[int], frequencies: list[int]) -> Scores:
+        floor, slope, lengths = self._floor, self._slope, self._lengths
+        return {
+            number: top * tf / (tf + floor + slope * lengths[number])
+            for number, tf in zip(numbers, frequencies, strict=True)
+        }
 
 
 def content_words(words: list[Word] | tuple[Word, ...]) -> list[Word]:
     """Each word once, and stop words only if there is no other."""
     distinct = {word.terms: word for word in words}.values()
     return [word for word in distinct if not word.is_stop] or list(distinct)
+
+
+def _scale(scores: Scores, gain: float) -> Scores:
+    return {number: score * gain for number, score in scores.items()}
 
 
 def _sum_scores(many: list[Scores]) -> Scores:

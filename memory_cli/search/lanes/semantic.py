@@ -1,26 +1,29 @@
 """Entries close to the query in meaning. Imported only when there is a model."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import text_to_embed
 from memory_cli.search.lanes import Fused, Lane, Query, Scores
 from memory_cli.search.lanes.lexical import LexicalLane, content_words
 from memory_cli.search.lanes.speaker import SpeakerLane
+from memory_cli.search.semantic.chance import Spread
 from memory_cli.search.semantic.vectors import Embedder
 from memory_cli.store.work_tree import WorkTree
 from memory_cli.text.analysis import Word
 
-# Below this, a hit needs a word of the query too.
-_MIN_COSINE = 0.3
-# A cosine counts by how far it is above that of the hundredth nearest, or in a smaller store,
-# above that of unrelated text.
+# In standard deviations above chance: close beyond doubt, alone or with a word of the query, and
+# near enough to follow such a hit.
+_CLOSE, _CLOSE_WITH_WORDS, _NEAR = 4.0, 3.0, 1.5
+# In standard deviations above the store's mean: what a near entry needs as well.
+_STANDS_OUT = 0.5
+# A few entries have no spread to speak of, so chance counts as this many more.
+_CHANCE_ENTRIES = 10
+# The share of the best score so far that one standard deviation is worth.
+_GAIN = 0.3
+# Only the nearest score, by how far they are above the last of them, or else above the mean.
 _DEPTH = 100
-_UNRELATED = 0.1
-# The nearest gets this share of the best score, if it leads the baseline by `_CLEAR_LEAD`.
-_GAIN = 0.75
-_CLEAR_LEAD = 0.2
-_LEAST_LEAD = 0.05
 
 
 class SemanticLane(Lane):
@@ -51,33 +54,42 @@ class SemanticLane(Lane):
 
     def cosines(self, text: str, count: int) -> Scores:
         """The documents nearest to `text`: `count` of them, and any that tie with the last."""
-        if not self._numbers:
+        return self._nearest(self._all_cosines(text), count) if self._numbers else {}
+
+    def scores(self, query: Query, fused: Fused) -> Scores:
+        """By each cosine's z-score among the store's, scaled to the best score so far."""
+        asked = content_words(query.words)
+        if not (asked and self._numbers):
             return {}
-        cosines = self._vectors.cosines(self._embedder.embed_once(text))[:, 0]
+        cosines = self._all_cosines(self._without_speakers(query))
+        if query.subject:
+            cosines = (cosines + self._all_cosines(query.subject)) / 2
+        chance = self._embedder.model.chance
+        spread = Spread.of(cosines).pooled(
+            chance, _CHANCE_ENTRIES / (_CHANCE_ENTRIES + len(cosines))
+        )
+        near = self._nearest(cosines, _DEPTH)
+        # If the model can read no word of the query, it only reorders what other lanes found.
+        finds_more = any(map(self._is_readable, asked)) and _has_close_hit(near, fused, chance)
+        least = min(chance.above(_CLOSE), max(chance.above(_NEAR), spread.above(_STANDS_OUT)))
+        baseline = min(near.values()) if len(near) >= _DEPTH else spread.mean
+        baseline = min(baseline, max(near.values()) - chance.deviation)
+        unit = max(fused.top(), self._lexical.reference_score(asked))
+        scale = unit * _GAIN / spread.deviation
+        return {
+            number: (cosine - baseline) * scale
+            for number, cosine in near.items()
+            if cosine > baseline and (number in fused.total or (finds_more and cosine >= least))
+        }
+
+    def _all_cosines(self, text: str) -> NDArray[np.float32]:
+        return self._vectors.cosines(self._embedder.embed_query(text))[:, 0]
+
+    def _nearest(self, cosines: NDArray[np.float32], count: int) -> Scores:
         last = -min(count, len(cosines))
         places = np.flatnonzero(cosines >= np.partition(cosines, last)[last])
         numbers = map(self._numbers.__getitem__, places.tolist())
         return dict(zip(numbers, cosines[places].tolist(), strict=True))
-
-    def scores(self, query: Query, fused: Fused) -> Scores:
-        """By how far each cosine is above the baseline, scaled to the best score so far."""
-        asked = content_words(query.words)
-        near = self.cosines(self._without_speakers(query), _DEPTH) if asked else {}
-        if not near:
-            return {}
-        unit = max(fused.top(), self._lexical.reference_score(asked))
-        # If the model can read no word of the query, it only reorders what other lanes found.
-        finds_more = any(map(self._is_readable, asked))
-        baseline = min(near.values()) if len(near) >= _DEPTH else _UNRELATED
-        nearest = max(near.values())
-        baseline = min(baseline, nearest - _LEAST_LEAD)
-        scale = unit * _GAIN / max(nearest - baseline, _CLEAR_LEAD)
-        return {
-            number: (cosine - baseline) * scale
-            for number, cosine in near.items()
-            if cosine > baseline
-            and (number in fused.total or (finds_more and cosine >= _MIN_COSINE))
-        }
 
     def _without_speakers(self, query: Query) -> str:
         """A name would make every greeting to that person a close match."""
@@ -86,3 +98,11 @@ class SemanticLane(Lane):
         words = self._analyzer.words
         kept = [t for t in query.text.split() if not any(w.text in names for w in words(t))]
         return " ".join(kept) or query.text
+
+
+def _has_close_hit(near: Scores, fused: Fused, chance: Spread) -> bool:
+    """Whether the store has anything on the query. Even an unrelated one has a nearest entry."""
+    return any(
+        cosine >= chance.above(_CLOSE_WITH_WORDS if number in fused.total else _CLOSE)
+        for number, cosine in near.items()
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memory_cli.results import Notice, Refused
@@ -38,6 +39,12 @@ def require(snapshot: Snapshot) -> None:
         raise Refused(notice.code, f"{notice.message} Without it the results would differ.")
 
 
+def keep_queries(snapshot: Snapshot, queries: Iterable[str]) -> None:
+    """Embed queries that will be asked again, as those of tests are, once for all runs."""
+    if found := embedder(snapshot):
+        found.keep_queries(list(queries))
+
+
 def _embedder_or_refusal(snapshot: Snapshot) -> Embedder | Refused | None:
     return snapshot.derived(_load) if snapshot.config["search.semantic"] else None
 
@@ -48,10 +55,10 @@ def _load(snapshot: Snapshot) -> Embedder | Refused:
     workspace = snapshot.workspace
     try:
         files = find_model(snapshot.config["search.model"])
-        from memory_cli.search.semantic.model import load_model
+        from memory_cli.search.semantic.loading import load_model
         from memory_cli.search.semantic.vectors import Embedder
 
-        model = load_model(files)
+        model = load_model(files, workspace.log_dir)
     except Refused as refusal:
         return refusal
     key = f"embedder {model.fingerprint}"

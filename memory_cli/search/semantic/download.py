@@ -33,7 +33,7 @@ def download_model(setting: str | None = None) -> ReadyModel:
 
 
 def _verify_model(setting: str | None) -> str:
-    from memory_cli.search.semantic.model import load_model
+    from memory_cli.search.semantic.loading import load_model
 
     found = files.find_model(setting)
     load_model(found)
@@ -51,7 +51,11 @@ def _fetch(model: files.HubModel, *, again: bool) -> None:
         listed = hub.model_info(model.repository, revision=model.revision).siblings or []
         names = {file.rfilename for file in listed}
         weights = next((name for name in files.WEIGHTS if name in names), None)
-        wanted = [weights, files.TOKENIZER] if weights and files.TOKENIZER in names else []
+        # Settings first, so that a download that is cut short leaves no model without them.
+        settings = sorted(names & {files.POOLING, files.PROMPTS})
+        wanted = (
+            [*settings, weights, files.TOKENIZER] if weights and files.TOKENIZER in names else []
+        )
         for name in wanted:
             hub.hf_hub_download(
                 model.repository, name, revision=model.revision, force_download=again

@@ -12,6 +12,8 @@ from memory_cli.results import Refused
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 FOLDER_VARIABLE = "MEMORY_CLI_MODEL_DIR"
 TOKENIZER = "tokenizer.json"
+POOLING = "1_Pooling/config.json"
+PROMPTS = "config_sentence_transformers.json"
 # In order of choice: quantised weights load five times as fast and run three times as fast.
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 _PACKAGES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")

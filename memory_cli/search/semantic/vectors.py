@@ -6,9 +6,8 @@ the worst that a race, a kill or a damaged file can cost is embedding a text aga
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -44,24 +43,39 @@ class Vectors:
 
 
 class Embedder:
-    def __init__(self, model: Model, workspace: Workspace) -> None:
+    def __init__(self, model: Model, workspace: Workspace, *, of_queries: bool = False) -> None:
         self.model = model
+        self._vector = partial(model.vector, is_query=of_queries)
         self._workspace = workspace
-        cache = workspace.cache_dir
-        self._folder = cache / "vectors" / model.fingerprint if cache else None
+        cache, kind = workspace.cache_dir, "query-vectors" if of_queries else "vectors"
+        self._folder = cache / kind / model.fingerprint if cache else None
         self._known: dict[bytes, bytes | memoryview] = {}
         self._files_read: set[Path] = set()
         # A long-lived process asks for the same store again and again.
         self._last: tuple[Sequence[bytes], Vectors] | None = None
-        self._recent = lru_cache(maxsize=4096)(model.vector)
+        self._recent = lru_cache(maxsize=4096)(self._vector)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """For text of the store: its vectors are kept."""
         return self.embed_keyed([content_key(text) for text in texts], texts.__getitem__)
 
     def embed_once(self, text: str) -> Vectors:
-        """For a query or a candidate: nothing is written."""
-        return Vectors(self._recent(text)[np.newaxis])
+        """For a candidate: nothing is written."""
+        kept = self._known.get(content_key(text)) if self._known else None
+        vector = np.frombuffer(kept, dtype=np.int8) if kept else self._recent(text)
+        return Vectors(vector[np.newaxis])
+
+    def embed_query(self, text: str) -> Vectors:
+        """Some models read a query otherwise than the text that answers it."""
+        return self._queries.embed_once(text)
+
+    def keep_queries(self, texts: Sequence[str]) -> None:
+        self._queries.embed(texts)
+        self._queries.prune(list(map(content_key, texts)))
+
+    @cached_property
+    def _queries(self) -> "Embedder":
+        return Embedder(self.model, self._workspace, of_queries=True)
 
     def embed_keyed(self, keys: Sequence[bytes], text_at: Callable[[int], str]) -> Vectors:
         """The same as `embed`, for a caller that has the keys and would have to load the texts."""
@@ -70,7 +84,8 @@ class Embedder:
         if not all(map(self._known.__contains__, keys)):
             self._read_new_files()
             missing = {key: place for place, key in enumerate(keys) if key not in self._known}
-            self._compute([(key, text_at(place)) for key, place in missing.items()])
+            if missing:
+                self._compute([(key, text_at(place)) for key, place in missing.items()])
         rows = np.frombuffer(b"".join(map(self._known.__getitem__, keys)), dtype=np.int8)
         self._last = list(keys), Vectors(rows.reshape(len(keys), self.model.dimensions))
         return self._last[1]
@@ -83,15 +98,17 @@ class Embedder:
             self._merge_files()
 
     def _compute(self, texts: list[tuple[bytes, str]]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
         with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
             for start in range(0, len(texts), _SAVE_EVERY):
                 part = dict(texts[start : start + _SAVE_EVERY])
-                vectors = pool.map(self.model.vector, part.values())
+                vectors = pool.map(self._vector, part.values())
                 for done, (key, vector) in enumerate(zip(part, vectors, strict=True), start + 1):
                     self._known[key] = vector.tobytes()
                     self._workspace.progress("Embedding", done, len(texts))
                 self._save(list(part))
-        if texts and len(self._files_read) > _MAX_FILES:
+        if len(self._files_read) > _MAX_FILES:
             self._merge_files()
 
     def _read_new_files(self) -> None:

@@ -12,7 +12,7 @@ TEXTS = ["Deploy on Tuesday.", "word " * 3000, "", "生产 😀 [SEP] \ud800"]
 @pytest.fixture
 def fresh(project, model_files):
     """Makes an embedder as a new process would, and lists the texts that it had to embed."""
-    from memory_cli.search.semantic.model import load_model
+    from memory_cli.search.semantic.loading import load_model
     from memory_cli.search.semantic.vectors import Embedder
 
     def make():
@@ -70,10 +70,10 @@ def test_parallel_searches_agree(meaning):
 def test_a_killed_process_keeps_what_it_had_saved(fresh, project):
     script = """
 import os, pathlib
-from memory_cli.search.semantic import files, model, vectors
+from memory_cli.search.semantic import files, loading, vectors
 from memory_cli.store.workspace import Workspace
 workspace = Workspace(pathlib.Path(), progress=lambda _, done, total: done == 520 and os._exit(9))
-embedder = vectors.Embedder(model.load_model(files.find_model(None)), workspace)
+embedder = vectors.Embedder(loading.load_model(files.find_model(None)), workspace)
 embedder.embed(list(map(str, range(530))))
 """
     assert subprocess.run([sys.executable, "-c", script], cwd=project.root).returncode == 9
