@@ -21,7 +21,7 @@ class Query(NamedTuple):
 
     @property
     def subject(self) -> str:
-        """The first of several lines, which in a task, an issue or a commit says what it is about."""
+        """The first of several lines: in a task, an issue or a commit, what it is about."""
         first, _, rest = self.text.strip().partition("\n")
         return first.strip() if rest else ""
 
