@@ -35,6 +35,7 @@ class MemoryFields(TypedDict, total=False):
     keywords: Texts | None
     aliases: Texts | None
     triggers: Texts | None
+    commands: Texts | None
     pinned: bool | None
     applies_to: Texts | None
     source: str | None

@@ -15,6 +15,7 @@ _LISTS = {
     "--keyword": ("keywords", "WORD", "another word that a reader may search for"),
     "--alias": ("aliases", "NAME", "another name for it"),
     "--trigger": ("triggers", "PHRASE", "a query with this phrase brings it to the top"),
+    "--command": ("commands", "PREFIX", "deliver it when the agent runs this, such as `git push`"),
     "--applies-to": ("applies_to", "GLOB", "where it holds, from the top of the repository"),
     "--cite": ("citations", "PATH[:LINES|::SYMBOL]", "the code that it describes"),
     "--supersedes": ("supersedes", "ID", "retire that memory, and take over its queries"),

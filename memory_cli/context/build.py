@@ -59,7 +59,7 @@ def build(
 ) -> ContextResult:
     offers = [read(workspace, lambda snapshot: Offer(snapshot, request))]
     budget, warnings = offers[0].budget, offers[0].warnings
-    if not request.path_only and (personal := personal_store(workspace)):
+    if personal := personal_store(workspace):
         own = request._replace(budget=budget)
         try:
             offers.append(read(personal, lambda snapshot: Offer(snapshot, own, personal=True)))
@@ -84,7 +84,10 @@ def build(
         empty_reason = offers[0].decision.reason if offers[0].decision else "no_match"
         result.reason = "over_budget" if ranked else "already_given" if offered else empty_reason
     if record:
-        sent.add(pointer_key(i.key, budget) if i.is_pointer else i.key for i in block.items)
+        keys = [pointer_key(i.key, budget) if i.is_pointer else i.key for i in block.items]
+        if keys and not sent.add(keys):
+            # A client that reads two settings files runs the hook twice at once.
+            return ContextResult("", 0, [], 0, reason="already_given", warnings=warnings)
         _log_usage(offers, request, result, session or sessions.current(workspace))
     return result
 
@@ -94,7 +97,7 @@ def _log_usage(
 ) -> None:
     project, query = offers[0].workspace, request.prompt
     # A replay of the prompt alone would not give the same entries.
-    narrowed = bool(request.path or request.tags) or None
+    narrowed = bool(request.path or request.tags or request.action) or None
     if decisions := [offer.decision for offer in offers if offer.decision]:
         is_open = any(decision.passed for decision in decisions)
         scored = [each for decision in decisions for each in decision.scored]
@@ -115,7 +118,8 @@ def _log_usage(
         ids = list(result.included)
         for personal_id in result.personal:
             ids.remove(personal_id)
-        details = {"query": query, "path": request.path, "session": session, "narrowed": narrowed}
+        path = next(iter(request.action.files), None) if request.action else request.path
+        details = {"query": query, "path": path, "session": session, "narrowed": narrowed}
         personal = result.personal or None
         usage.record(
             project, "injected", ids=ids, personal=personal, tokens=result.tokens, **details

@@ -1,26 +1,43 @@
 """The items that one store offers for a context block, before any budget is applied."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from memory_cli.block.items import entry_item
-from memory_cli.block.text import HANDOVER, MEMORIES, PROFILE, RULES, BlockItem, format_item
+from memory_cli.block.text import (
+    HANDOVER,
+    MEMORIES,
+    PROFILE,
+    RULES,
+    WARNING,
+    BlockItem,
+    format_item,
+)
 from memory_cli.context.profile.lines import facts_in, profile_text
 from memory_cli.context.sessions.state import digest
 from memory_cli.gate.decision import GateDecision, decide
-from memory_cli.index.corpus import Corpus
-from memory_cli.results import Notice, Refused
+from memory_cli.index.corpus import FAULTS, Corpus
+from memory_cli.results import Notice, Refused, cut
 from memory_cli.search import semantic
 from memory_cli.search.filters import Filters, in_scope, is_about, scope_of
 from memory_cli.search.search import about_path
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
-from memory_cli.text import globs
+from memory_cli.text import globs, shell
 
 _FEWEST_CANDIDATES = 64
 _SHORT_ENTRY_TOKENS = 10
+_MOST_UNREAD_NAMED = 3
+
+
+class Action(NamedTuple):
+    # The files that were read or edited, from the top of the repository.
+    files: Sequence[str] = ()
+    # A line of shell. If it failed, the request's prompt is its error.
+    command: str = ""
 
 
 class Request(NamedTuple):
@@ -34,8 +51,10 @@ class Request(NamedTuple):
     folder: Path | None = None
     budget_setting: str = "context.budget_tokens"
     max_chars: int | None = None
-    # Only what is known about `path`: no other rule, and no profile.
-    path_only: bool = False
+    # What the agent has just done. Only what bears on that is given: no other rule, no profile.
+    action: Action | None = None
+    # For a subagent, whose task is not known.
+    rules_only: bool = False
 
 
 class Offer:
@@ -54,11 +73,15 @@ class Offer:
         self._filters = Filters(tags=request.tags)
         self.warnings = corpus.warnings()
         rules = [rule for rule in corpus.rules() if self._applies_here(rule)]
-        if request.path_only:
-            rules = [rule for rule in rules if is_about(rule, request.path or ".")]
-        self.standing = [self._item(RULES, rule) for rule in rules]
-        self.standing += [] if request.path_only else self._profile_items()
-        self.ranked = self._rank_items()
+        self._for_action = self._entries_for(request.action) if request.action else []
+        if request.action:
+            rules = [entry for entry, _ in self._for_action if entry.pinned]
+        self.standing = [self._item(RULES, rule) for rule in dict.fromkeys(rules)]
+        if not request.action:
+            self._unread = self._unreadable_files()
+            self.standing += [] if request.rules_only else self._profile_items()
+            self.standing = self._unread_items() + self.standing
+        self.ranked = [] if request.rules_only else self._rank_items()
 
     @property
     def size(self) -> int:
@@ -67,19 +90,19 @@ class Offer:
     def _rank_items(self) -> list[BlockItem]:
         prompt, path = self._request.prompt, self._request.path
         most = max(_FEWEST_CANDIDATES, self.budget // _SHORT_ENTRY_TOKENS)
-        if prompt is None and path is None:
+        if prompt is None and path is None and not self._request.action:
             from memory_cli.context.overview import overview
 
             handover, entries = overview(self._snapshot, self._is_eligible)
             first = [self._item(HANDOVER, handover)] if handover else []
             return first + [self._item(MEMORIES, entry) for entry in entries]
-        found = []
+        found = [each for each in self._for_action if self._is_eligible(each[0])]
         if prompt is not None:
             self.decision = decide(self._snapshot, prompt, self._is_eligible, most)
             self.warnings += semantic.warnings(self._snapshot)
-            found = [(each.entry, each.section) for each in self.decision.passed]
+            found += [(each.entry, each.section) for each in self.decision.passed]
         if path and not self.personal:
-            found += self._entries_about(path)
+            found += [each for each in self._entries_about(path) if self._is_eligible(each[0])]
         sections: dict[Entry, int] = {}
         for entry, section in found:
             sections.setdefault(entry, section)
@@ -95,7 +118,32 @@ class Offer:
         named = [(corpus.entry_at(n), n - corpus.first_document(n)) for n in numbers]
         named = [each for each in named if each[0].kind != "episodic"]
         named.sort(key=lambda each: (-each[0].priority, each[0].id, each[1]))
-        return [each for each in (*((e, 0) for e in placed), *named) if self._is_eligible(each[0])]
+        return [*((entry, 0) for entry in placed), *named]
+
+    def _entries_for(self, action: Action) -> list[tuple[Entry, int]]:
+        """What lists the command, then what is known of each file. Rules are among them."""
+        commands = shell.commands_in(action.command)
+        found = [
+            (entry, 0)
+            for entry in sorted(self._corpus.having("commands"), key=lambda each: -each.priority)
+            if any(shell.runs(commands, prefix) for prefix in entry.commands)
+            and self._applies_here(entry)
+        ]
+        for path in () if self.personal else action.files:
+            found += self._entries_for_file(path)
+        return [each for each in found if each[0].is_live(self._snapshot.now)]
+
+    def _entries_for_file(self, path: str) -> list[tuple[Entry, int]]:
+        """A rule for `**/*.ts` is not meant for what git ignores. One for `dist/**` is."""
+        from memory_cli.git.ignored import ignored_name
+
+        repository = self.workspace.repository
+        found = [each for each in self._entries_about(path) if _holds_for(each[0], path)]
+        if repository and any(entry.applies_to for entry, _ in found):
+            with suppress(Refused):
+                if name := ignored_name(repository, path):
+                    return [each for each in found if _reaches_ignored(each[0], path, name)]
+        return found
 
     def _is_eligible(self, entry: Entry) -> bool:
         return (
@@ -103,19 +151,41 @@ class Offer:
             and entry.is_live(self._snapshot.now)
             and self._filters.accepts(entry)
             and self._applies_here(entry)
+            and (not entry.is_page or self._snapshot.config["context.pages"])
         )
 
     def _applies_here(self, entry: Entry) -> bool:
         if not entry.applies_to or self.personal:
             return True
         top, path = self.workspace.boundary, self._request.path
+        if self._request.action and self._request.action.files:
+            return any(_holds_for(entry, file) for file in self._request.action.files)
         if path and not (top / path).is_dir():
-            return in_scope(entry, path) or is_about(entry, path)
+            return _holds_for(entry, path)
         folder = top / path if path else (self._request.folder or Path.cwd()).resolve()
         if folder == top or not folder.is_relative_to(top):
             return True
         inside = f"{folder.relative_to(top).as_posix()}/"
         return globs.may_match_in(scope_of(entry), inside)
+
+    def _unreadable_files(self) -> list[str]:
+        faulty = {notice.path for notice in self._corpus.notices() if notice.code in FAULTS}
+        if not faulty:
+            return []
+        # One wrong field does not stop the rest of a file from being read.
+        in_use = {entry.path for entry in self._corpus.in_files(faulty)}
+        in_use.update(n.path for n in self._snapshot.config.notices if n.code == "schema")
+        return sorted(faulty - in_use)
+
+    def _unread_items(self) -> list[BlockItem]:
+        """One line for all such files, since any of them may have been a rule."""
+        if not self._unread:
+            return []
+        named, more = cut([*map(self.workspace.shown, self._unread)], _MOST_UNREAD_NAMED)
+        names = " ".join(", ".join(named).split()) + (f" and {more} more" if more else "")
+        line = f"{names} could not be read, so a rule may be missing. Run `memory-cli validate`."
+        text = format_item("memory-cli", self._own_marks, line)
+        return [BlockItem(WARNING, "", text, digest(WARNING, *self._unread), self.personal)]
 
     def _profile_items(self) -> list[BlockItem]:
         items = []
@@ -123,6 +193,7 @@ class Offer:
             try:
                 facts = facts_in(profile_text(self._snapshot, of))
             except Refused as refusal:
+                self._unread.append(path)
                 self.warnings.append(
                     Notice(refusal.code, self.workspace.shown(path), refusal.message)
                 )
@@ -137,3 +208,14 @@ class Offer:
             self._snapshot, heading, entry, section, self.budget, personal=self.personal
         )
         return item._replace(key=digest(item.key))
+
+
+def _holds_for(entry: Entry, file: str) -> bool:
+    return in_scope(entry, file) or is_about(entry, file)
+
+
+def _reaches_ignored(entry: Entry, file: str, ignored_name: str) -> bool:
+    from memory_cli.citations import cited_path
+
+    named = any(ignored_name in glob.split("/") for glob in entry.applies_to)
+    return named or not entry.applies_to or file in map(cited_path, entry.citations)

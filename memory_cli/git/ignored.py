@@ -42,3 +42,11 @@ def rule_files(repository: Repository, path: str) -> list[str]:
         repository.common_dir / "info" / "exclude",
     }
     return sorted(map(str, files))
+
+
+def ignored_name(repository: Repository, path: str) -> str | None:
+    """The name of the topmost part of `path` that git ignores, such as `node_modules`."""
+    names = path.split("/")
+    asked = "".join(f"./{'/'.join(names[: n + 1])}\0" for n in range(len(names)))
+    done = repository.attempt("check-ignore", "--stdin", "-z", stdin=os.fsencode(asked))
+    return os.fsdecode(done.stdout).partition("\0")[0].rpartition("/")[2] or None

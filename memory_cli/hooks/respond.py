@@ -12,7 +12,7 @@ from pathlib import Path
 
 from memory_cli.context import sessions
 from memory_cli.context.build import build
-from memory_cli.context.offer import Request
+from memory_cli.context.offer import Action, Request
 from memory_cli.context.sessions.state import SentItems, digest
 from memory_cli.results import Json, Refused
 from memory_cli.store import usage
@@ -96,7 +96,7 @@ def _context_for_file(
     path = file.relative_to(workspace.boundary).as_posix()
     if (key := digest("file", path)) in sent.keys:
         return ""
-    request = request._replace(path=path, path_only=True, budget_setting=_PROMPT_BUDGET)
+    request = request._replace(action=Action([path]), budget_setting=_PROMPT_BUDGET)
     if text := build(workspace, request, sent, session).text:
         sent.add([key])
     return text

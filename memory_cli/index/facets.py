@@ -19,6 +19,7 @@ def facets_of(entry: Entry) -> Iterator[str]:
         "expires": entry.expires_at,
         "needs_review": entry.needs_review,
         "cites": entry.citations,
+        "commands": entry.commands,
         "scoped": entry.applies_to,
     }
     yield from (name for name, present in flags.items() if present)

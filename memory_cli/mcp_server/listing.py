@@ -45,6 +45,7 @@ _FIELDS = {
         maximum=100,
     ),
     "citations": _texts("The code it describes: PATH, PATH:10-20 or PATH::symbol"),
+    "commands": _texts("Shell prefixes at which to show it: git push"),
     "tags": _texts(),
     "keywords": _texts("Other words a reader may search for"),
     "must_include": _texts("Phrases its test wants in the content"),

@@ -71,6 +71,7 @@ class Entry:
     keywords: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     triggers: list[str] = field(default_factory=list)
+    commands: list[str] = field(default_factory=list)
     pinned: bool = False
     applies_to: list[str] = field(default_factory=list)
     source: str | None = None

@@ -28,6 +28,7 @@ FIELDS: dict[str, fields.Reader] = {
     "keywords": fields.texts,
     "aliases": fields.texts,
     "triggers": fields.texts,
+    "commands": fields.texts,
     "pinned": fields.flag,
     "applies_to": fields.texts,
     "source": _source,

@@ -17,6 +17,7 @@ from memory_cli.store.ids import generate_id
 from memory_cli.store.secrets import mask
 from memory_cli.text.analysis import fold
 from memory_cli.transcripts.formats import FORMATS, TranscriptFormat, plain
+from memory_cli.transcripts.inserted import strip_inserted_text
 
 _ROLE_ALIASES = {"human": "user", "ai": "assistant", "model": "assistant"}
 # Any other role is someone who speaks.
@@ -33,9 +34,6 @@ _NOT_SPEAKERS = (
 _TEXT_BLOCKS = ("text", "input_text", "output_text")
 # These apply in every format, since a plain list may have been exported from any client.
 _SKIP_FLAGS = tuple(flag for each in FORMATS for flag in each.SKIP_FLAGS)
-_INSERTED_PREFIXES = tuple(prefix for each in FORMATS for prefix in each.INSERTED_PREFIXES)
-# Our own block is among them, or what was recalled would be learnt again.
-_INSERTED_TAGS = ("memory-context", *(tag for each in FORMATS for tag in each.INSERTED_TAGS))
 
 
 class Turn(NamedTuple):
@@ -129,9 +127,8 @@ def _parse_turn(record: Json) -> Turn | None:
     role = re.sub(r"[\W_]", "", fold(mask(str(message.get("role") or ""))))
     if role in _NOT_SPEAKERS or any(map(record.get, _SKIP_FLAGS)):
         return None
-    said = "\n\n".join(
-        filter(None, map(_strip_inserted_text, _text_blocks(message.get("content"))))
-    )
+    blocks = map(strip_inserted_text, _text_blocks(message.get("content")))
+    said = _replace_lone_surrogates("\n\n".join(filter(None, blocks)))
     text = mask(said)
     at = _parse_timestamp(
         record.get("timestamp") or record.get("occurred_at") or record.get("created_at")
@@ -144,15 +141,6 @@ def _text_blocks(content: Any) -> Iterator[str]:
         is_text = isinstance(block, dict) and block.get("type", "text") in _TEXT_BLOCKS
         if isinstance(text := block.get("text") if is_text else block, str):
             yield text
-
-
-def _strip_inserted_text(text: str) -> str:
-    for tag in _INSERTED_TAGS if "</" in text else ():
-        head, *rest = text.split(f"<{tag}>")
-        ends = (piece.partition(f"</{tag}>") for piece in rest)
-        text = head + "".join(after if end else f"<{tag}>{inside}" for inside, end, after in ends)
-    text = re.sub("</?command-args>", "", text).strip()
-    return "" if text.startswith(_INSERTED_PREFIXES) else _replace_lone_surrogates(text)
 
 
 def _replace_lone_surrogates(text: str) -> str:

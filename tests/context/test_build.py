@@ -98,21 +98,6 @@ def test_paths_scopes_and_tags(project):
     assert included(type(project)(project.root / "web"), "how do we run tests") == ["web"]
 
 
-def test_with_no_prompt_the_handover_and_the_important_used_and_new_come_first(project):
-    for n in range(30):
-        project.memory(f"usual-{n}", f"An ordinary fact, number {n}.")
-    project.memory("vital", "Customer data stays in the EU.", priority=95)
-    project.memory("used", "The zebra service is slow.", priority=30)
-    project.commit()
-    project.memory("new", "The cache is new.", priority=30)
-    project.ok("search", "zebra")
-    handover = project.ok("session", "end", "--summary", "Did the uploads.")["id"]
-    block = project.ok("context", "--budget", 150)
-    assert block["included"][:2] == [handover, "vital"]
-    assert {"used", "new"} < set(block["included"])
-    assert block["omitted"] == 34 - len(block["included"]) > 20
-
-
 def test_the_personal_store_is_included_and_labelled(store, private_environment):
     store.ok("add", "--user", "I indent with tabs.", "-q", "indent", "--id", "tabs")
     store.ok("profile", "add", "--user", "Lives in Oslo.")

@@ -44,13 +44,20 @@ class SentItems:
             with suppress(OSError):
                 self.keys.update(self._path.read_bytes().decode(errors="replace").split())
 
-    def add(self, keys: Iterable[str]) -> None:
-        if self._path and (new := set(keys) - self.keys):
+    def add(self, keys: Iterable[str]) -> bool:
+        """False if all of them were there, also if another process has only just added them."""
+        new = set(keys) - self.keys
+        if self._path and new:
             if not self.keys:
                 prune(self._workspace, "told")
             self.keys |= new
-            with suppress(OSError), self._path.open("ab", buffering=0) as file:
-                file.write(f" {' '.join(new)} ".encode())
+            line = f" {' '.join(new)} ".encode()
+            with suppress(OSError), self._path.open("a+b", buffering=0) as file:
+                file.write(line)
+                start = file.tell() - len(line)
+                file.seek(0)
+                new -= set(file.read(start).decode(errors="replace").split())
+        return bool(new)
 
     def forget(self) -> None:
         self.keys.clear()

@@ -29,6 +29,7 @@ FIELDS: dict[str, fields.Reader] = {
     "tags": _tags,
     "aliases": _names,
     "triggers": fields.texts,
+    "commands": fields.texts,
     "citations": fields.citations,
     "edges": fields.edges,
 }

@@ -17,9 +17,12 @@ INSERTED_TAGS: Sequence[str] = (
     *("system-reminder", "session-start-hook", "user-prompt-submit-hook"),
     *("command-name", "command-message", "task-notification", "ide_opened_file", "ide_selection"),
     *("local-command-stdout", "local-command-stderr", "local-command-caveat"),
-    *("bash-input", "bash-stdout", "bash-stderr"),
+    *("bash-input", "bash-stdout", "bash-stderr", "ide_diagnostics", "teammate-message"),
 )
-INSERTED_PREFIXES: Sequence[str] = ("[Request interrupted by user",)
+INSERTED_PREFIXES: Sequence[str] = (
+    "[Request interrupted by user",
+    "This session is being continued from a previous conversation",
+)
 
 
 def matches(record: Json) -> bool:

@@ -10,6 +10,7 @@ SKIP_FLAGS: Sequence[str] = ()
 INSERTED_TAGS: Sequence[str] = (
     *("environment_context", "user_instructions", "user_shell_command", "turn_aborted"),
     *("skill", "subagents", "subagent_notification"),
+    *("recommended_plugins", "goal_context", "codex_internal_context"),
 )
 INSERTED_PREFIXES: Sequence[str] = ("# AGENTS.md instructions",)
 

@@ -1,0 +1,72 @@
+import shlex
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memory_cli.text.shell import commands_in, runs
+
+RUN = [
+    "git push",
+    "make && git push -u origin x",
+    "make;git  push",
+    "cd app\ngit push 2>&1 | tail",
+    'A=1 B="x y" git push',
+    "sudo -u ci env A=1 timeout 30s /usr/bin/git push",
+    "if make; then git push; fi",
+    "(git push)",
+    "out=$(git push)",
+    "git -C app --no-pager push",
+    "git \\\n  push",
+    "'git' \"push\"",
+    "# it's time\ngit push",
+    "git commit -m \"$(cat <<'EOF'\nIt's a 5\" disk\nEOF\n)\" && git push",
+    "cat <<EOF > notes && git push\ntext\nEOF",
+    r"C:\Git\git.exe push",
+]
+NOT_RUN = [
+    "",
+    "git",
+    "git pull",
+    "git pushed",
+    "legit push",
+    "git stash push",
+    "git commit -m push",
+    'grep "git push" f',
+    "echo git push",
+    "echo 'a && git push'",
+    'echo "a \\" ; git push"',
+    "echo a \\; git push",
+    "ls # && git push",
+    "echo 'never closed; git push",
+    "cat > notes <<'EOF'\ngit push\nEOF",
+    "cat <<-END\n\tgit push\n\tEND\nls",
+    "command -v git push",
+]
+
+
+@pytest.mark.parametrize("line", RUN + NOT_RUN)
+def test_a_prefix_matches_only_what_is_run(line):
+    assert runs(commands_in(line), "git push") == (line in RUN)
+
+
+@pytest.mark.parametrize(
+    ("prefix", "line", "matches"),
+    [
+        ("git push --force", "git push origin main --force", True),
+        ("git push --force", "git push --force-with-lease", False),
+        ("python -m pytest", "python -m pytest tests", True),
+        ("./scripts/deploy.sh", "scripts/deploy.sh prod", True),
+        ("scripts/deploy.sh", "./scripts/deploy.sh", True),
+        ("sudo", "sudo ls", True),
+        ("npm run 'e2e ui'", 'npm run "e2e ui"', True),
+        ("A=1", "ls", False),
+    ],
+)
+def test_other_prefixes(prefix, line, matches):
+    assert runs(commands_in(line), prefix) == matches
+
+
+@given(st.lists(st.text("ab \"'$();&|#>`\n", max_size=8), max_size=4))
+def test_quoted_words_come_back_as_they_were(words):
+    assert commands_in(shlex.join(["echo", *words])) == [["echo", *words]]
