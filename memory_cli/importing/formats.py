@@ -9,15 +9,8 @@ from typing import Any, NamedTuple
 
 from memory_cli.importing.prose import statements
 from memory_cli.importing.scopes import rule_scope
-from memory_cli.importing.sources import (
-    INDEX,
-    INSTRUCTIONS,
-    JSON_SUFFIXES,
-    OWN_NAME,
-    SKILL,
-    SourceFile,
-    linked_topics,
-)
+from memory_cli.importing.sources import JSON_SUFFIXES, SourceFile, linked_topics
+from memory_cli.references.instruction_files import INDEX, INSTRUCTIONS, OWN_NAME, SKILL
 from memory_cli.results import Json
 from memory_cli.store.decoding import Unreadable, decode, parse_documents
 from memory_cli.store.pages.frontmatter import read_frontmatter

@@ -1,35 +1,25 @@
 """Find the files to import: those that were named, those in a folder, and those they point to."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from memory_cli.git.ignored import has_ignore_rule
 from memory_cli.git.repository import Repository
+from memory_cli.references.instruction_files import (
+    INDEX,
+    SKILL,
+    included_names,
+    is_instruction_file,
+    is_searched_folder,
+    topic_names,
+)
 from memory_cli.results import Refused
 from memory_cli.store import limits
 from memory_cli.store.decoding import Unreadable, check_size, decode
 
-# Files that instruct an agent in the folder where they stand. Group 1 is that folder.
-INSTRUCTIONS = re.compile(
-    r"(?i)(.*?)(?:^|/)(?:(?:\.claude/)?(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?\.md"
-    r"|\.(?:cursor|windsurf|cline)rules|\.(?:cursor|claude)/rules/.+\.mdc?"
-    r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md)"
-)
-INDEX, SKILL = "MEMORY.md", "SKILL.md"
-# What `setup` wrote tells an agent about this tool, and is no memory.
-OWN_NAME = "memory-cli"
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_AGENT_FOLDERS = (".agents", ".claude", ".codex", ".cursor", ".github")
-_VENDORED = ("node_modules", "site-packages", "vendor")
-_LINKED = re.compile(
-    r"(?m)\]\(<?([^()<>#\n]+\.md)[^()\n]*\)|\[\[([^\[\]|#\n]+)|`([^`\n]+\.md)`"
-    r"|^(?:[-*+] )?([\w./-]+\.md)\b"
-)
-_INCLUDED = re.compile(r"(?<![\w`])@([\w./-]+\.md)\b")
 
 
 class SourceFile(NamedTuple):
@@ -62,7 +52,7 @@ def _linked_files(source: SourceFile, origin: Path) -> list[Path]:
     except Unreadable:
         return []
     folder = source.path.parent
-    files = [folder / name for name in _INCLUDED.findall(text)]
+    files = [folder / name for name in included_names(text)]
     if source.path.name == INDEX:
         files += linked_topics(folder, text)
         # Agents also write topic files and forget to list them.
@@ -72,8 +62,7 @@ def _linked_files(source: SourceFile, origin: Path) -> list[Path]:
 
 
 def linked_topics(folder: Path, text: str) -> list[Path]:
-    names = (unquote("".join(groups)).strip() for groups in _LINKED.findall(text))
-    return _safe_files((folder / f"{name.removesuffix('.md')}.md" for name in names), folder)
+    return _safe_files((folder / name for name in topic_names(text)), folder)
 
 
 def _in_folder(top: Path) -> list[Path]:
@@ -91,16 +80,9 @@ def _in_folder(top: Path) -> list[Path]:
 
 def _instruction_files(top: Path) -> Iterator[Path]:
     for folder, inner, names in os.walk(top):
-        inner[:] = sorted(
-            name
-            for name in inner
-            if name in _AGENT_FOLDERS or not (name.startswith(".") or name in _VENDORED)
-        )
-        for file in (Path(folder, name) for name in sorted(names)):
-            if (file.parent.name if file.name == SKILL else file.stem) == OWN_NAME:
-                continue
-            if file.name in (INDEX, SKILL) or INSTRUCTIONS.fullmatch(file.as_posix()):
-                yield file
+        inner[:] = sorted(filter(is_searched_folder, inner))
+        files = (Path(folder, name) for name in sorted(names))
+        yield from (file for file in files if is_instruction_file(file.as_posix()))
 
 
 def _safe_files(files: Iterable[Path], top: Path) -> list[Path]:

@@ -1,0 +1,1 @@
+"""What prose refers to in a repository: files, folders, identifiers, variables and targets."""

@@ -1,0 +1,45 @@
+"""Which files instruct an agent, and which other files they point to. Nothing is read here."""
+
+import posixpath
+import re
+from urllib.parse import unquote
+
+# Files that instruct an agent in the folder where they stand. Group 1 is that folder.
+INSTRUCTIONS = re.compile(
+    r"(?i)(.*?)(?:^|/)(?:(?:\.claude/)?(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?\.md"
+    r"|\.(?:cursor|windsurf|cline)rules|\.(?:cursor|claude)/rules/.+\.mdc?"
+    r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md)"
+)
+INDEX, SKILL = "MEMORY.md", "SKILL.md"
+# What `setup` wrote tells an agent about this tool, and is no memory.
+OWN_NAME = "memory-cli"
+_AGENT_FOLDERS = (".agents", ".claude", ".codex", ".cursor", ".github")
+_VENDORED = ("node_modules", "site-packages", "vendor")
+_LINKED = re.compile(
+    r"(?m)\]\(<?([^()<>#\n]+\.md)[^()\n]*\)|\[\[([^\[\]|#\n]+)|`([^`\n]+\.md)`"
+    r"|^(?:[-*+] )?([\w./-]+\.md)\b"
+)
+_INCLUDED = re.compile(r"(?<![\w`])@([\w./-]+\.md)\b")
+
+
+def is_searched_folder(name: str) -> bool:
+    """Whether a folder of this name may hold the project's own instructions."""
+    return name in _AGENT_FOLDERS or not (name.startswith(".") or name in _VENDORED)
+
+
+def is_instruction_file(path: str) -> bool:
+    folder, name = posixpath.split(path)
+    if (posixpath.basename(folder) if name == SKILL else posixpath.splitext(name)[0]) == OWN_NAME:
+        return False
+    return name in (INDEX, SKILL) or bool(INSTRUCTIONS.fullmatch(path))
+
+
+def included_names(text: str) -> list[str]:
+    """The files that an instruction file includes with `@`, from its own folder."""
+    return _INCLUDED.findall(text)
+
+
+def topic_names(text: str) -> list[str]:
+    """The topic files that a MEMORY.md lists, from its own folder."""
+    names = (unquote("".join(groups)).strip() for groups in _LINKED.findall(text))
+    return [f"{name.removesuffix('.md')}.md" for name in names]
