@@ -11,7 +11,7 @@ from memory_cli.store.change import secret_refusal
 from memory_cli.store.decoding import Unreadable, check_plain
 from memory_cli.store.dialect import Dialect
 from memory_cli.store.entry import DEFAULT_PRIORITY, TIERS
-from memory_cli.store.secrets import secrets_in
+from memory_cli.store.secrets import MASK, mask, secrets_in
 from memory_cli.store.snapshot import Snapshot
 
 REQUIRED = ("id", "priority", "content", "queries", "must_include")
@@ -125,9 +125,11 @@ def with_defaults(snapshot: Snapshot, given: Json) -> Json:
     """`given` as a whole candidate, with a generated id and the default priority if it has none."""
     content = given.get("content")
     text = content if isinstance(content, str) else ""
+    # A file's name is seen in many places, so it takes no word that may be a password.
+    opening = mask(text[:2000]).replace(MASK, " ")[:500]
     words = [
         word.text.replace(".", "-").strip("-")
-        for word in analyzer_of(snapshot.config).words(text[:500])
+        for word in analyzer_of(snapshot.config).words(opening)
         if not word.is_stop and word.text.isascii() and word.text.replace(".", "").isalnum()
     ]
     defaults: Json = {"id": ids.generate_id(words, text.encode(errors="replace").decode())}

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from hashlib import sha256
 
-from memory_cli.store.decoding import Unreadable, decode, parse_object
-from memory_cli.store.secrets import secrets_in
+from memory_cli.store.decoding import Unreadable, decode, decode_lossy, parse_object
+from memory_cli.store.secrets import find_secrets, secrets_in
 
 SETTING = "validate.allowed_secrets"
 
@@ -17,6 +17,14 @@ def secrets_in_file(path: str, data: bytes) -> dict[str, str]:
         return secrets_in(parse_object(data) if is_escaped else decode(data))
     except Unreadable:
         return secrets_in(data.decode(errors="replace"))
+
+
+def line_of_secret(data: bytes, secret: str) -> int | None:
+    """Where it stands as a credential. The same word may come earlier as prose."""
+    text = decode_lossy(data)
+    starts = [each.start for each in find_secrets(text) if text.startswith(secret, each.start)]
+    start = min(starts, default=text.find(secret.splitlines()[0]))
+    return text.count("\n", 0, start) + 1 if start >= 0 else None
 
 
 def fingerprint(secret: str) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from memory_cli.results import Notice
 from memory_cli.store import layout
-from memory_cli.store.allowed_secrets import SETTING, fingerprint, secrets_in_file
-from memory_cli.store.decoding import CONFLICT_MARKER, Unreadable, check_size, decode, line_with
+from memory_cli.store.allowed_secrets import SETTING, fingerprint, line_of_secret, secrets_in_file
+from memory_cli.store.decoding import CONFLICT_MARKER, Unreadable, check_size, decode
 from memory_cli.store.entry import Entry
 from memory_cli.store.pages.source import with_unix_line_ends
 from memory_cli.store.snapshot import Snapshot
@@ -75,7 +75,7 @@ def _secret_faults(path: str, data: bytes, allowed: list[str]) -> Iterator[Fault
                 f"This looks like {kind}. Say where the credential is kept instead, and replace "
                 f'it if it was ever pushed. If it is not one, add "{mark}" to {SETTING} in '
                 f"{layout.CONFIG}.",
-                line_with(data, secret.splitlines()[0]),
+                line_of_secret(data, secret),
                 mark,
             )
 

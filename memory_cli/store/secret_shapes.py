@@ -1,0 +1,120 @@
+"""The credentials that their issuers mark with a prefix, and the samples in their manuals."""
+
+_ALNUM = "[A-Za-z0-9]"
+_URL_SAFE = "[A-Za-z0-9_-]"
+_BASE64 = "[A-Za-z0-9+/]"
+_HEX = "[0-9a-f]"
+
+# (issuer, prefixes, what follows). Lengths are lower bounds, since issuers lengthen their keys.
+SHAPES = (
+    ("1Password", "ops_eyJ", rf"{_URL_SAFE}{{100,}}"),
+    ("age", "AGE-SECRET-KEY-1", "[A-Z0-9]{50,}"),
+    ("Airtable", "pat", rf"{_ALNUM}{{14}}\.{_HEX}{{64}}"),
+    ("Alibaba Cloud", "LTAI", rf"{_ALNUM}{{20}}\b"),
+    ("Anthropic", "sk-ant-", rf"[a-z]+\d\d-{_URL_SAFE}{{32,}}"),
+    ("Atlassian", "ATATT3 ATCTT3", "[A-Za-z0-9_=-]{100,}"),
+    ("AWS", "AKIA ASIA", r"[0-9A-Z]{16}\b"),
+    ("AWS Bedrock", "ABSK bedrock-api-key-", rf"{_BASE64}{{100,}}=*"),
+    ("Bitbucket", "ATBB", rf"{_ALNUM}{{32}}"),
+    ("Buildkite", "bkua_", rf"{_HEX}{{40,}}"),
+    ("Cerebras", "csk-", "[a-z0-9]{40,}"),
+    ("CircleCI", "CCIPAT_ CCIPRJ_", r"\w{40,}"),
+    ("Databricks", "dapi", rf"{_HEX}{{32}}(?:-\d)?\b"),
+    ("DigitalOcean", "dop_v1_ doo_v1_ dor_v1_", rf"{_ALNUM}{{30,}}"),
+    ("Docker", "dckr_pat_ dckr_oat_", rf"{_URL_SAFE}{{24,}}"),
+    ("Doppler", "dp.pt. dp.st. dp.sa. dp.ct.", rf"(?:[\w-]{{2,35}}\.)?{_ALNUM}{{40,}}"),
+    ("Figma", "figd_", rf"{_URL_SAFE}{{40,}}"),
+    ("Fly.io", "fm2_ fm1r_ fm1a_", rf"{_BASE64}{{100,}}=*"),
+    ("GitHub", "ghp_ gho_ ghu_ ghs_ ghr_", rf"{_ALNUM}{{30,}}"),
+    ("GitHub", "github_pat_", r"\w{40,}"),
+    (
+        "GitLab",
+        "glpat- gloas- gldt- glrt- glrtr- glcbt- glptt- glft- glimt- glagent- glsoat- glffct-",
+        rf"{_URL_SAFE}{{20,}}",
+    ),
+    ("GitLab", "glwt- GR1348941", rf"{_URL_SAFE}{{20,}}"),
+    ("Google", "AIza", rf"{_URL_SAFE}{{35}}"),
+    ("Google", "GOCSPX-", rf"{_URL_SAFE}{{24,}}"),
+    ("Google", "ya29. 1//0", rf"(?:c\.)?{_URL_SAFE}{{30,}}"),
+    ("Grafana", "glsa_", rf"{_ALNUM}{{32}}_{_HEX}{{8}}"),
+    ("Grafana", "glc_", rf"{_BASE64}{{32,}}=*"),
+    ("Groq", "gsk_", rf"{_ALNUM}{{30,}}"),
+    ("Heroku", "HRKU-", rf"{_URL_SAFE}{{36,}}"),
+    ("Hugging Face", "hf_", rf"{_ALNUM}{{30,}}"),
+    ("LangSmith", "lsv2_pt_ lsv2_sk_", rf"{_HEX}{{32}}_{_HEX}{{10}}"),
+    ("Linear", "lin_api_ lin_oauth_", rf"{_ALNUM}{{40,}}"),
+    ("Netlify", "nfp_ nfc_ nfo_ nfu_ nfb_", rf"{_ALNUM}{{36,}}"),
+    ("New Relic", "NRAK-", "[A-Z0-9]{27}"),
+    ("Notion", "ntn_ secret_", rf"{_ALNUM}{{43,}}"),
+    ("npm", "npm_", rf"{_ALNUM}{{30,}}"),
+    ("NVIDIA", "nvapi-", rf"{_URL_SAFE}{{60,}}"),
+    ("OpenAI", "sk-proj- sk-svcacct- sk-admin-", rf"{_URL_SAFE}{{64,}}"),
+    ("OpenRouter", "sk-or-v1-", rf"{_HEX}{{64}}"),
+    ("Perplexity", "pplx-", rf"{_ALNUM}{{40,}}"),
+    ("Pinecone", "pcsk_", r"\w{60,}"),
+    ("PlanetScale", "pscale_tkn_ pscale_pw_ pscale_oauth_", rf"{_URL_SAFE}{{32,}}"),
+    ("Postman", "PMAK-", rf"{_HEX}{{24}}-{_HEX}{{34}}"),
+    ("Pulumi", "pul-", rf"{_HEX}{{40}}"),
+    ("PyPI", "pypi-Ag", rf"{_URL_SAFE}{{50,}}"),
+    ("Replicate", "r8_", rf"{_ALNUM}{{37}}"),
+    ("RubyGems", "rubygems_", rf"{_HEX}{{48}}"),
+    ("SendGrid", "SG.", rf"{_URL_SAFE}{{22}}\.{_URL_SAFE}{{43}}"),
+    ("Sentry", "sntrys_ sntryu_", "[A-Za-z0-9+/=_]{60,}"),
+    ("Shopify", "shpat_ shpca_ shppa_ shpss_", rf"{_ALNUM}{{30,}}"),
+    ("Slack", "xoxa- xoxb- xoxc- xoxe- xoxo- xoxp- xoxr- xoxs- xapp- xwfp-", r"\d[\w-]{15,}"),
+    ("Square", "sq0atp- sq0csp-", rf"{_URL_SAFE}{{22,}}"),
+    ("Stripe", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", rf"{_ALNUM}{{20,}}"),
+    ("Supabase", "sbp_ sbp_oauth_ sbp_v0_", rf"{_HEX}{{40}}"),
+    ("Supabase", "sb_secret_", rf"{_URL_SAFE}{{22,}}"),
+    ("Tailscale", "tskey-", rf"[a-z]+-{_ALNUM}{{6,}}-{_ALNUM}{{16,}}"),
+    ("Tavily", "tvly-", rf"(?:dev-|prod-)?{_ALNUM}{{32,}}"),
+    ("Together", "tgp_v1_", rf"{_URL_SAFE}{{40,}}"),
+    ("Vault", "hvs. hvb. hvr.", rf"{_URL_SAFE}{{24,}}"),
+    ("Vercel", "vcp_ vck_ vci_ vca_ vcr_", rf"{_ALNUM}{{50,}}"),
+    ("xAI", "xai-", rf"{_ALNUM}{{30,}}"),
+)
+
+# (what it is, text that must be there, a pattern): those that are marked in some other way.
+MARKED = (
+    (
+        "a private key",
+        "PRIVATE KEY",
+        r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?=\s|\\n|[A-Za-z0-9+/]{8})(?:[\s>]|\\[rn])*+(?=[A-Za-z0-9+/]{8}|[A-Z][\w-]+: )"
+        r"(?s:.*?)(?:-----END [A-Z0-9 ]{0,40}-----|\Z))",
+    ),
+    (
+        "a JSON Web Token",
+        "eyJ",
+        r"(?<![\w-])(?P<secret>eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,})",
+    ),
+    ("a Slack webhook", "hooks.slack.com", r"\.com/services/(?P<secret>T\w+/B\w+/\w{20,})"),
+    ("a Discord webhook", "/api/webhooks/", r"/api/webhooks/\d{17,20}/(?P<secret>[\w-]{60,})"),
+    (
+        "a Discord bot token",
+        ".",
+        r"(?<![\w.-])(?P<secret>[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,38})(?![\w-])",
+    ),
+    ("a Telegram bot token", ":AA", r"(?<!\d)(?P<secret>\d{8,12}:AA[\w-]{33})"),
+    ("a Terraform token", ".atlasv1.", rf"(?P<secret>{_ALNUM}{{14}}\.atlasv1\.[\w-]{{60,}})"),
+    ("an Azure storage key", "AccountKey=", rf"AccountKey=(?P<secret>{_BASE64}{{60,}}=*)"),
+    ("an Azure signature", "sig=", r"[?&]sig=(?P<secret>[A-Za-z0-9%+/]{43,}=?)"),
+    ("an Azure client secret", "Q~", r"(?<![\w~.-])(?P<secret>[\w~.-]{3}\dQ~[\w~.-]{31,34})"),
+    ("an Azure key", "JQQJ99", rf"(?<!\w)(?P<secret>{_ALNUM}{{52}}JQQJ99{_ALNUM}{{18,}})"),
+)
+
+# A part of each key that a vendor prints in its manual or builds into an emulator.
+DOCUMENTED_SAMPLES = (
+    "4eC39HqLyjWDarjt",  # Stripe
+    "BQokikJOvBiI2HlW",  # Stripe
+    "16C7e42F292c6912",  # GitHub
+    "1B4a2e77838347a7",  # GitHub
+    "Eby8vdM02xNOcqFl",  # Azurite
+    "C2y6yDjf5/R+ob0N",  # the Cosmos DB emulator
+    "ABC-DEF1234ghIkl",  # Telegram
+    ".eyJzdWIiOiIxMjM0NTY3ODkwIi",  # jwt.io: {"sub":"1234567890"
+    "ZS1kZW1vI",  # Supabase's local stack: {"iss":"supabase-demo"
+    "QWxhZGRpbjpvcGVu",  # RFC 7617
+    "2YotnFZFEjr1zCsi",  # RFC 6749
+    "mF_9.B5f-4.1JqM",  # RFC 6750
+)

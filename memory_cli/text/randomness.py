@@ -1,0 +1,36 @@
+"""Tell a generated string from one that a person made of words."""
+
+import re
+from itertools import pairwise
+
+# For each letter, those that commonly follow it in English and in identifiers.
+_FOLLOWERS = {
+    "a": "bcdgiklmnprstuvy", "b": "aeiloruy", "c": "acehiklortu", "d": "abeiorsuy",
+    "e": "acdefglmnpqrstvwxy", "f": "aefilortu", "g": "aehiloru", "h": "aeiot",
+    "i": "abcdefglmnoprstvxz", "j": "eos", "k": "eis", "l": "adeilostuy", "m": "abeimopuy",
+    "n": "acdefgiknostuvy", "o": "abcdfgiklmnoprstuvw", "p": "aehiloprtu", "q": "lu",
+    "r": "acdegikmnorstuvy", "s": "acehikopqstuwy", "t": "acehilorstuy", "u": "abcegilmnprst",
+    "v": "aeio", "w": "aehior", "x": "apt", "y": "eops", "z": "e",
+}  # fmt: skip
+_SEPARATORS = "-_./: "
+_FEWEST_ODD_PAIRS = 6
+
+
+def looks_random(text: str) -> bool:
+    """Whether most neighbouring characters are pairs that words do not have.
+
+    Character entropy cannot tell: `RefactorAuthenticationFlow` has as much as a short key.
+    """
+    # Most of a hexadecimal key can be digits, which say nothing either way.
+    if re.fullmatch(r"(?i)(?=.*[a-f])(?=.*\d)[\da-f][\da-f-]{23,}", text):
+        return True
+    usual = odd = 0
+    for first, second in pairwise(text):
+        if first in _SEPARATORS or second in _SEPARATORS or (first + second).isdigit():
+            continue
+        starts_word = first.islower() and second.isupper()
+        if not starts_word and second.lower() in _FOLLOWERS.get(first.lower(), ""):
+            usual += 1
+        else:
+            odd += 1
+    return text.isascii() and odd >= _FEWEST_ODD_PAIRS and odd > usual

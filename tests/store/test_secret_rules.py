@@ -1,0 +1,123 @@
+"""Keys are made at run time, so that no scanner finds one in this file."""
+
+import random
+import re
+import string
+
+import pytest
+
+from memory_cli.store.secret_shapes import SHAPES
+from memory_cli.store.secrets import mask, secrets_in
+
+ALPHABETS = {
+    "a": string.ascii_letters + string.digits,
+    "u": string.ascii_letters + string.digits + "-_",
+    "b": string.ascii_letters + string.digits + "+/",
+    "h": "0123456789abcdef",
+    "d": string.digits,
+    "c": string.ascii_uppercase + string.digits,
+    "l": string.ascii_lowercase + string.digits,
+}
+# {a40} is forty characters of the alphabet `a`.
+KEYS = """
+ops_eyJ{a200} AGE-SECRET-KEY-1{c58} pat{a14}.{h64} LTAI{a20} sk-ant-api03-{u93}AA sk-ant-oat01-{u95}
+ATATT3{u177}={c8} AKIA{c16} ABSK{b128} ATBB{a24}{c8} bkua_{h40} csk-{l48} CCIPAT_{a22}_{h40}
+dapi{h32} dop_v1_{h64} dckr_pat_{u27} dp.st.prd.{a43} figd_{u40} fm2_{b200} ghp_{a36} ghs_{a36}
+github_pat_{a22}_{a59} glpat-{u20} glrt-{u20} gldt-{u20} glpat-{u40}.01.{l9} glwt-{u20} AIza{u35}
+GOCSPX-{u28} ya29.{u120} glsa_{a32}_{h8} glc_{b90} gsk_{a52} HRKU-{u60} hf_{a34}
+lsv2_pt_{h32}_{h10} lin_api_{a40} nfp_{a36} NRAK-{c27} ntn_{d11}{a35} npm_{a36} nvapi-{u64}
+sk-proj-{u156} sk-{a48} sk-{h32} sk_{h48} sk-or-v1-{h64} pplx-{a48} pcsk_{a6}_{a63} pscale_pw_{u43}
+PMAK-{h24}-{h34} pul-{h40} pypi-Ag{u150} r8_{a37} rubygems_{h48} SG.{u22}.{u43} sntryu_{h64}
+shpat_{h32} xoxb-{d13}-{d13}-{a24} xapp-1-A{c10}-{d13}-{h64} xoxe.xoxp-1-{a160} sq0csp-{u43}
+sk_live_{a24} whsec_{a32} sbp_{h40} sb_secret_{u31} tskey-auth-k{a10}CNTRL-{a32} tvly-dev-{a32}
+tgp_v1_{u43} hvs.{u90} vcp_{a56} xai-{a80} eyJ{u30}.eyJ{u60}.{u43} M{a25}.{u6}.{u38} {d10}:AA{u33}
+https://hooks.slack.com/services/T{c10}/B{c10}/{a24} https://discord.com/api/webhooks/{d19}/{u68}
+{a14}.atlasv1.{u67} AccountKey={b86}== https://a.blob.core.windows.net/c?sv=1&sig={a43}%3D
+{a3}8Q~{u34} {a52}JQQJ99{a26} https://{h40}@git.example.com/a.git https://{a32}:x-oauth-basic@h/a
+postgres://app:{a24}@localhost/x
+""".split()
+NAMED = [
+    "DB_PASSWORD={a24}",
+    '"SecretAccessKey": "{b40}"',
+    "aws_secret_access_key = {b40}",
+    "Authorization: Bearer {u43}",
+    "client_secret: '{h32}'",
+    "X-Api-Key: {l32}",
+    "The API key for staging is `{a32}`.",
+    "run it with --token {h40}",
+    "HEROKU_API_KEY={h8}-{h4}-{h4}-{h4}-{h12}",
+    "Endpoint=sb://a.servicebus.windows.net/;SharedAccessKey={b43}=",
+]
+
+
+def fill(template, chance):
+    """The text, and its longest random part."""
+    parts = []
+
+    def draw(found):
+        parts.append("".join(chance.choices(ALPHABETS[found[1]], k=int(found[2]))))
+        return parts[-1]
+
+    return re.sub(r"\{(\w)(\d+)\}", draw, template), max(parts, key=len)
+
+
+@pytest.mark.parametrize("template", KEYS + NAMED)
+def test_every_generated_key_is_found_and_masked(template):
+    chance = random.Random(template)
+    for _ in range(300):
+        key, random_part = fill(template, chance)
+        text = f"Use {key} there"
+        assert secrets_in(text), key
+        assert random_part not in mask(text)
+
+
+def test_every_shape_has_a_generated_key():
+    for issuer, prefixes, _ in SHAPES:
+        assert any(key.startswith(tuple(prefixes.split())) for key in KEYS), issuer
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCY" + "EXAMPLEKEY",
+        "STRIPE_SECRET_KEY=sk_test_" + "4eC39HqLyjWDarjtT1zdp7dc",
+        "Authorization: Bearer YOUR_TOKEN",
+        "https://oauth2:YOUR_ACCESS_TOKEN@git.example.com/a.git",
+        "GITLAB_TOKEN=glpat-xxxxxxxx",
+        "api_key = 'sk-1234567890abcdefghijklmnop'",
+        "uses: docker://node:20-alpine@sha256:" + "9f3a1c7e" * 8,
+        "postgres://app:testpass1@localhost:5432/test",
+        "redis://:hunter2@127.0.0.1:6379",
+        "Merge the branch sk-1234-RefactorAuthenticationFlow first.",
+        "token = self._refreshAccessToken2",
+        "password: settings.DATABASE_PASSWORD_V2",
+        "secret: projects/123456789012/secrets/db-password/versions/3",
+        '"nextPageToken": "CiAKGjBpNDd2Nmp2Zml2cXRwYjBpOXA"',
+        "client_secret=vPYqbjemq9Xk...",
+        "The token bug is fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
+    ],
+)
+def test_samples_and_names_are_accepted(text):
+    assert secrets_in(text) == {}
+
+
+def test_a_host_that_only_starts_like_localhost_is_not_local():
+    assert secrets_in("postgres://app:hunter2@localhost.corp.net/x")
+
+
+@pytest.mark.parametrize(
+    "template", ["Staging: DB_PASSWORD={l20}", "The staging password is hunter{d4}"]
+)
+def test_a_password_is_no_part_of_a_generated_id(project, template):
+    text, secret = fill(template, random.Random(1))
+    added = project.ok("add", text, "--untested", "--allow", "secret")
+    assert secret[:4] not in added["id"]
+    assert "staging" in added["id"]
+
+
+def test_validate_names_the_line_of_the_url_and_not_of_the_same_word(project):
+    url = "postgres://app:" + "swordfish@db/x"
+    project.write("concepts/db.md", f"# Db\n\nThe swordfish cluster.\n\n\n\nUse {url}\n")
+    [problem] = project.fails("validate")["problems"]
+    assert (problem["code"], problem["line"]) == ("secret", 7)
