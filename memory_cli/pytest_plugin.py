@@ -53,7 +53,7 @@ class MemoryCase(pytest.Item):
 
     def runtest(self) -> None:
         failures = self._collected.run()
-        report = "\n".join(f"'{failure.query}': {failure.message}" for failure in failures)
+        report = "\n".join(f"{failure.probe.label}: {failure.message}" for failure in failures)
         if any(failure.severity == "blocking" for failure in failures):
             pytest.fail(report, pytrace=False)
         if failures:

@@ -107,6 +107,10 @@ def plural(count: int, noun: str, many: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else many or noun + 's'}"
 
 
+def quote_each(texts: Iterable[str]) -> str:
+    return ", ".join(f"'{text}'" for text in texts)
+
+
 def clipped(text: str, most: int) -> str:
     """On one line of at most this many characters."""
     line = " ".join(text.split())

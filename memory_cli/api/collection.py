@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memory_cli.checks.suite import chosen_cases, unreadable_files
-from memory_cli.checks.verdict import Failure, failure_of
+from memory_cli.checks.verdict import Failure, failures_of
 from memory_cli.results import Notice
 from memory_cli.search import semantic
 from memory_cli.store.cases import Case
@@ -20,8 +20,7 @@ class CollectedCase(NamedTuple):
         return self.snapshot.workspace.root / self.case.path
 
     def run(self) -> list[Failure]:
-        failures = (failure_of(self.snapshot, self.case, query) for query in self.case.queries)
-        return list(filter(None, failures))
+        return failures_of(self.snapshot, self.case)
 
 
 class CollectedSuite(NamedTuple):

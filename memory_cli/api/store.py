@@ -264,16 +264,19 @@ class Store:
         *,
         useful: bool,
         query: str | None = None,
+        prompt: str | None = None,
         as_test: bool = False,
         allow: Check | Iterable[Check] = (),
         dry_run: bool = False,
         commit: bool = False,
     ) -> api.FeedbackResult:
-        """Record whether an entry helped. `as_test` keeps that, with `query`, as a test."""
+        """Record whether an entry helped. `as_test` keeps that as a test of search or the hook."""
         from memory_cli.upkeep.feedback import feedback
 
         write = self._write_options(dry_run, commit, allow)
-        return feedback(self._workspace, id, useful, write, query=query, as_test=as_test)
+        return feedback(
+            self._workspace, id, useful, write, query=query, prompt=prompt, as_test=as_test
+        )
 
     def test(
         self, ids: Texts = (), *, strict: bool = False, at: str | None = None

@@ -85,6 +85,9 @@ def patch_test(change: Change, entry: Entry, patch: Json) -> Json:
     """Patch the entry's test case. If it has none and `patch` has something to run, create one."""
     cases = Cases.of(change.after).for_entry(entry.id)
     if cases:
+        if not any(map((vars(cases[0]) | patch).get, PROBE_KINDS)) and cases[0].probes:
+            message = "That would leave its test with nothing to run. Give a query."
+            raise Refused("invalid", message, status="invalid", id=entry.id)
         return patch_json(change, cases[0].path, patch)
     if any(map(patch.get, PROBE_KINDS)):
         require_readable_test(change, entry.id)
@@ -175,7 +178,11 @@ def probes_of(change: Change, entry_id: str) -> Json:
 
 def join_probes(own: Json, other: Json) -> Json:
     """The queries and prompts of both. Where they disagree on a prompt, `own` is right."""
-    opposites = {"queries": [], "prompts": own.get("silent_on"), "silent_on": own.get("prompts")}
+    opposites: Json = {
+        "queries": [],
+        "prompts": own.get("silent_on"),
+        "silent_on": own.get("prompts"),
+    }
     joined = {
         name: [*(own.get(name) or ()), *(t for t in other.get(name, ()) if t not in (barred or ()))]
         for name, barred in opposites.items()

@@ -162,7 +162,7 @@ def _keep_folders(change: Change) -> None:
 
 def _changed_tests(change: Change) -> dict[str, list[Failure]]:
     before, after = run_suite(change.before), run_suite(change.after)
-    old, new = ({(f.path, f.query): f for f in run.failures} for run in (before, after))
+    old, new = ({(f.path, f.probe): f for f in run.failures} for run in (before, after))
     change.warnings += [notice for notice in after.warnings if notice not in before.warnings]
     worse = [f for key, f in new.items() if key not in old or old[key].severity != f.severity]
     return {"broken": worse, "fixed": [failure for key, failure in old.items() if key not in new]}

@@ -4,23 +4,24 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory_cli.advice import Advice, Argument, with_advice
+from memory_cli.authoring.remedy import remedy, remedy_by_update
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.verdict import (
     Failure,
     failure_of,
     is_run,
-    passes,
+    passes_unflagged,
     priority_of,
     severity_of,
 )
 from memory_cli.conflicts.find import Conflict, Findings, find_conflicts
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
-from memory_cli.results import Refused, to_json
+from memory_cli.results import Refused, clipped, to_json
 from memory_cli.search import semantic
 from memory_cli.search.lanes.lexical import content_words
 from memory_cli.search.ranking import Ranker
-from memory_cli.store.cases import Case
+from memory_cli.store.cases import Case, Probe
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry
 from memory_cli.store.ids import fold_id
@@ -28,11 +29,18 @@ from memory_cli.store.snapshot import Snapshot
 
 # The checks that `--force` overrides.
 FORCE_OVERRIDES = frozenset({"conflict", "unfindable", "regression"})
-# How many queries of other tests are run again. `test` is the authority.
+# How many queries and prompts of other tests are run again. `test` is the authority.
 _RERUN_ALONE = 40
 _RERUN_IN_A_BATCH = 8
 # Priority and a flag for review together change a score by less than this factor.
 _RIVAL_SHARE = 0.4
+_QUOTED_CHARS = 80
+_PROBE_NAMES = {"query": "query", "prompt": "prompt", "silent_on": "test of silence on"}
+_HARMS = {
+    "forbidden": "it would return an entry that its must_not_return has",
+    "not_delivered": "that would no longer be delivered",
+    "delivered": "that would be delivered",
+}
 
 
 def prove(
@@ -102,7 +110,10 @@ def _check_conflicts(
         other = findings.conflicts[0].matching_ids[0]
         told = "; ".join(f"{id_} ({c.kind}: {c.reason})" for id_, c in list(clashes.items())[:3])
         details = {"valid": True, "conflicts": [], **to_json(findings)}
-        reason, advice = f"It conflicts with {told}.", _conflict_advice(other, is_new=not old)
+        reason, advice = (
+            f"It conflicts with {told}.",
+            _conflict_advice(list(clashes)[::-1], is_new=not old),
+        )
         if "conflict" in change.options.allow:  # it is written, so it is too late for an argument
             link = f"memory-cli link {new.id} {other} --relation distinct_from"
             reason, advice = f"{reason} Retire one, or if both hold, run `{link}`.", []
@@ -110,47 +121,38 @@ def _check_conflicts(
     return findings
 
 
-def _conflict_advice(other: str, *, is_new: bool) -> list[Advice]:
+def _conflict_advice(others: list[str], *, is_new: bool) -> list[Advice]:
     relate = Advice(
         "If it replaces that, pass {}; if both hold, pass {}.",
-        Argument("supersedes", [other]),
-        Argument("distinct_from", [other]),
+        Argument("supersedes", others),
+        Argument("distinct_from", others),
     )
     propose = Advice("To leave it to a reviewer, pass {}.", Argument("propose", True))
     return [relate, propose] if is_new else [relate]
 
 
 def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
+    after = change.after
     failed_already = {
-        query
+        probe
         for case in Cases.of(before).for_entry(entry.id)
         if Corpus.of(before).get(entry.id) and is_run(before, case)
-        for query in case.queries
-        if not passes(before, case, query)
+        for probe in case.probes
+        if not passes_unflagged(before, case, probe)
     }
     failures = [
         failure
-        for case in Cases.of(change.after).for_entry(entry.id)
-        for query in case.queries
-        if query not in failed_already and (failure := failure_of(change.after, case, query))
+        for case in Cases.of(after).for_entry(entry.id)
+        for probe in case.probes
+        if probe not in failed_already
+        and (failure := failure_of(after, case, probe))
+        and not failure.by_flag
     ]
     if failures:
         first = failures[0]
-        message = f"The query '{first.query}' would fail. {first.message}"
-        _refuse_or_warn(change, "unfindable", entry, message, remedy(first), failures=failures)
-
-
-def remedy(failure: Failure) -> Advice:
-    keywords, phrases = Argument("keywords"), Argument("must_include")
-    if failure.missing_phrases:
-        return Advice("Keep that phrase in the content, or give the new one with {}.", phrases)
-    if failure.reason == "forbidden":
-        return Advice("Make the query more specific, or take that id out of must_not_return.")
-    if failure.missing_words:
-        return Advice(
-            "Put what it lacks in the content or in {}, or ask in its own words.", keywords
-        )
-    return Advice("Make the query more specific, or add {} to set this memory apart.", keywords)
+        message = f"The {_name_of(first)} would fail{_and_more(failures)}. {first.message}"
+        advice = remedy(after, failures)
+        _refuse_or_warn(change, "unfindable", entry, message, *advice, failures=failures)
 
 
 def _check_other_tests(
@@ -158,38 +160,55 @@ def _check_other_tests(
 ) -> None:
     after, entry = change.after, versions[0]
     cases = Cases.of(after)
-    near = cases.probes_near(versions, _RERUN_IN_A_BATCH if in_batch else _RERUN_ALONE)
-    suspects = [(case, probe.text) for case, probe in near if probe.kind == "query"]
+    suspects = cases.probes_near(versions, _RERUN_IN_A_BATCH if in_batch else _RERUN_ALONE)
     if in_batch:
         # A search takes longer as the store grows, so a batch runs only those that may matter.
         suspects = [pair for pair in suspects if _may_outrank(after, entry, *pair)]
-    suspects += [(case, query) for case in cases.that_forbid(entry.id) for query in case.queries]
+    suspects += [(case, probe) for case in cases.that_forbid(entry.id) for probe in case.probes]
     broken = {
-        (case.path, query): failure
-        for case, query in suspects
+        (case.path, probe): failure
+        for case, probe in suspects
         if case.memory_id != entry.id
-        and not passes(after, case, query)
+        and not passes_unflagged(after, case, probe)
         and is_run(after, case)
         and severity_of(after, priority_of(after, case, Corpus.of(after).get(case.memory_id)))
         == "blocking"
-        and passes(before, case, query)
-        and (failure := failure_of(after, case, query))
+        and passes_unflagged(before, case, probe)
+        and (failure := failure_of(after, case, probe))
     }
     if failures := list(broken.values()):
         first = failures[0]
-        keyword = f", or give {first.memory_id} a keyword" * (first.reason != "forbidden")
         message = (
-            f"It would break the test of {first.memory_id}, for the query '{first.query}'. "
-            f"{first.message} Word this memory more narrowly{keyword}."
+            f"It would break the {_name_of(first)} of {first.memory_id}{_and_more(failures)}: "
+            f"{_describe_harm(first)}. Word this memory more narrowly."
         )
-        _refuse_or_warn(change, "regression", entry, message, failures=failures)
+        advice = remedy_by_update(after, failures)
+        _refuse_or_warn(change, "regression", entry, message, *advice, failures=failures)
 
 
-def _may_outrank(snapshot: Snapshot, entry: Entry, case: Case, query: str) -> bool:
+def _name_of(failure: Failure) -> str:
+    return f"{_PROBE_NAMES[failure.kind]} '{clipped(failure.query, _QUOTED_CHARS)}'"
+
+
+def _and_more(failures: list[Failure]) -> str:
+    return f", and {len(failures) - 1:,} more" if len(failures) > 1 else ""
+
+
+def _describe_harm(failure: Failure) -> str:
+    """What happens to the entry of another test."""
+    if failure.reason == "rank":
+        return f"that would rank {failure.rank}, and must be within {failure.max_rank}"
+    return _HARMS.get(failure.reason, "that would no longer be found")
+
+
+def _may_outrank(snapshot: Snapshot, entry: Entry, case: Case, probe: Probe) -> bool:
     """Whether the query's words earn `entry` enough to come near what the test asks for."""
     ranker = Ranker.of(snapshot)
     found = list(
-        map(ranker.fusion.lexical.word_scores, content_words(ranker.corpus.analyzer.words(query)))
+        map(
+            ranker.fusion.lexical.word_scores,
+            content_words(ranker.corpus.analyzer.words(probe.text)),
+        )
     )
 
     def score(entry_id: str) -> float:

@@ -11,11 +11,10 @@ from memory_cli.authoring.candidate import invalid_candidate, read_given
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import prove
 from memory_cli.browse.selection import select
-from memory_cli.checks.verdict import quote_each
 from memory_cli.citations import STALE_FLAG, stale_reason
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
-from memory_cli.results import Json
+from memory_cli.results import Json, quote_each
 from memory_cli.store.cases import PROBE_KINDS
 from memory_cli.store.change import Change, WriteOptions, changing
 from memory_cli.store.entry import Entry

@@ -9,15 +9,16 @@ from memory_cli.store.cases import Case
 
 
 def junit_report(cases: list[Case], result: SuiteResult, *, strict: bool) -> bytes:
-    """One test for each query. A failure that does not fail the run shows as skipped."""
+    """One test for each query and prompt. A failure that does not fail the run shows as skipped."""
     suite = Element("testsuite", name="memory-cli", time=f"{result.elapsed_ms / 1000:.3f}")
-    failures = {(failure.memory_id, failure.query): failure for failure in result.failures}
+    failures = {(failure.memory_id, failure.probe): failure for failure in result.failures}
     for case in cases:
-        for query in case.queries:
+        for probe in case.probes:
+            name = probe.text if probe.kind == "query" else f"{probe.kind}: {probe.text}"
             test = SubElement(
-                suite, "testcase", classname=_xml_safe(case.memory_id), name=_xml_safe(query)
+                suite, "testcase", classname=_xml_safe(case.memory_id), name=_xml_safe(name)
             )
-            if failure := failures.get((case.memory_id, query)):
+            if failure := failures.get((case.memory_id, probe)):
                 tag = "failure" if strict or failure.severity == "blocking" else "skipped"
                 SubElement(test, tag, message=_xml_safe(failure.message), type=failure.reason)
     for notice in result.warnings:

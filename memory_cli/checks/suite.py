@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from memory_cli.browse.selection import find_entry
+from memory_cli.checks import advisories
 from memory_cli.checks.staged import Staged
-from memory_cli.checks.verdict import Failure, failure_of, is_run, passes
+from memory_cli.checks.verdict import Failure, failure_of, failures_of, is_run
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import FAULTS, Corpus
 from memory_cli.results import Notice, Refused
@@ -21,7 +22,7 @@ _SEVERITIES = ("note", "warning", "blocking")
 @dataclass
 class SuiteResult:
     ok: bool
-    # Queries, not files.
+    # Queries and prompts, not files.
     total: int
     failed: int
     blocking_failed: int
@@ -41,6 +42,9 @@ def chosen_cases(snapshot: Snapshot, ids: Sequence[str] = ()) -> list[Case]:
     cases = Cases.of(snapshot)
     ids = _as_ids(snapshot, ids)
     for entry_id in ids:
+        for fault in () if cases.for_entry(entry_id) else cases.unreadable_for(entry_id):
+            shown = snapshot.workspace.shown(fault.path)
+            raise Refused(fault.code, f"{shown} cannot be read. {fault.message}", id=entry_id)
         if not cases.for_entry(entry_id):
             raise Refused(
                 "untested",
@@ -68,10 +72,11 @@ def run_suite(snapshot: Snapshot, ids: Sequence[str] = (), *, strict: bool = Fal
     cases = chosen_cases(snapshot, ids)
     failures: list[Failure] = []
     for done, case in enumerate(cases, 1):
-        failures += filter(None, (failure_of(snapshot, case, query) for query in case.queries))
+        failures += failures_of(snapshot, case)
         workspace.progress("Testing", done, len(cases))
     failures.sort(key=lambda failure: -failure.priority)
-    notices = [*corpus.notices(), *Cases.of(snapshot).notices(), *_test_warnings(snapshot, cases)]
+    fresh = [case for case in cases if not (staged and staged.head) or case.path in staged.changed]
+    notices = [*corpus.notices(), *Cases.of(snapshot).notices(), *_test_warnings(snapshot, fresh)]
     notices += _not_run_notices(snapshot, ids, cases)
     unreadable = {notice.path for notice in unreadable_files(snapshot)}
     all_failed = len(failures)
@@ -84,7 +89,7 @@ def run_suite(snapshot: Snapshot, ids: Sequence[str] = (), *, strict: bool = Fal
     blocking = sum(failure.severity == "blocking" for failure in failures)
     return SuiteResult(
         ok=not (blocking or unreadable or (strict and (failures or notices))),
-        total=sum(len(case.queries) for case in cases),
+        total=sum(len(case.probes) for case in cases),
         failed=len(failures),
         blocking_failed=blocking,
         elapsed_ms=round((time.perf_counter() - started) * 1000, 1),
@@ -103,7 +108,7 @@ def unreadable_files(snapshot: Snapshot) -> list[Notice]:
 
 
 def _failed_before(staged: Staged, failure: Failure) -> bool:
-    """Whether HEAD fails this query too, and at least as severely."""
+    """Whether HEAD fails it too, and at least as severely."""
     head = staged.head
     if head is None:
         return False
@@ -112,10 +117,10 @@ def _failed_before(staged: Staged, failure: Failure) -> bool:
     if entry and entry.path != (old_path := staged.old_path(entry.path)):
         ids += [old.id for old in Corpus.of(head).in_files({old_path})]
     earlier = [
-        failure_of(head, case, failure.query)
+        failure_of(head, case, failure.probe)
         for entry_id in ids
         for case in Cases.of(head).for_entry(entry_id)
-        if failure.query in case.queries and is_run(head, case)
+        if failure.probe in case.probes and is_run(head, case)
     ]
     gravity = _SEVERITIES.index
     return any(old and gravity(old.severity) >= gravity(failure.severity) for old in earlier)
@@ -156,20 +161,8 @@ def _orphan_notices(snapshot: Snapshot) -> Iterator[Notice]:
 
 
 def _test_warnings(snapshot: Snapshot, cases: list[Case]) -> list[Notice]:
-    corpus = Corpus.of(snapshot)
-    advice = snapshot.config.dialect.orphan_warnings(_orphan_notices(snapshot))
-    triggered = {entry.id for entry in corpus.having("triggers")}
-    untriggered = snapshot.with_settings({"search.weights.trigger": 0})
-    advice += [
-        Notice(
-            "trigger_only",
-            case.path,
-            f"'{query}' passes only because it repeats a trigger, so it proves little. "
-            "Add a query in a reader's own words.",
-        )
-        for case in cases
-        if case.memory_id in triggered
-        for query in case.queries
-        if passes(snapshot, case, query) and not passes(untriggered, case, query)
+    return [
+        *snapshot.config.dialect.orphan_warnings(_orphan_notices(snapshot)),
+        *advisories.trigger_only(snapshot, cases),
+        *advisories.keyword_only(snapshot, cases),
     ]
-    return advice

@@ -19,6 +19,7 @@ _TEXT_CHARS = 300
 _COMMENT_CHARS = 60_000
 # Words and punctuation to which neither markdown nor GitHub gives a meaning.
 _PROSE = re.compile(r"[^\W\d_](?:[^\W_]|[ ,.;?!'\"()%/+=…-]|: |(?<=[^\W_])_(?=[^\W_]))*")
+_ASKED = {"query": "for", "prompt": "for the prompt", "silent_on": "silent on"}
 _CAUSES = {
     "blocking": "a blocking test broke",
     "broken": "a test broke",
@@ -123,7 +124,7 @@ def _sections(result: DiffResult) -> list[DiffSection]:
 
 def _findings(result: DiffResult) -> Iterator[DiffSection]:
     broken: list[list[Line]] = [
-        [[(f.memory_id, _ID), f" ({f.severity}) ", *_query(f.query)], [_text(f.message)]]
+        [[(f.memory_id, _ID), f" ({f.severity}) ", *_query(f.query, f.kind)], [_text(f.message)]]
         for f in result.tests.broken
     ]
     yield DiffSection("Broken tests", "red", broken)
@@ -147,7 +148,7 @@ def _findings(result: DiffResult) -> Iterator[DiffSection]:
 
 def _recall(result: DiffResult) -> Iterator[DiffSection]:
     fixed: list[list[Line]] = [
-        [[(fix.memory_id, _ID), " ", *_query(fix.query)]] for fix in result.tests.fixed
+        [[(fix.memory_id, _ID), " ", *_query(fix.query, fix.kind)]] for fix in result.tests.fixed
     ]
     yield DiffSection("Fixed tests", "green", fixed)
     moves: list[list[Line]] = [
@@ -200,8 +201,8 @@ def _labels(citations: object) -> object:
     return ", ".join(map(label, citations)) or None
 
 
-def _query(query: str) -> Line:
-    return ["for '", _text(query), "'"]
+def _query(query: str, kind: str = "query") -> Line:
+    return [f"{_ASKED[kind]} '", _text(query), "'"]
 
 
 def _rank(rank: int | None) -> str:

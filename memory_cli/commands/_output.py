@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from memory_cli.commands._screen import ProgressBar, Screen
 
 _PATIENCE_SECONDS = 0.4
-_IRREGULAR_FLAGS = {"keywords": "a --keyword", "add_queries": "--add-query", "prompts": "--prompt"}
+_IRREGULAR_FLAGS = {"keywords": "--keyword", "add_queries": "--add-query", "prompts": "--prompt"}
 
 
 class Raw(NamedTuple):
@@ -32,7 +32,9 @@ def as_flag(option: Argument | Verb) -> str:
     name, value = option.name.replace("_", "-"), option.value
     flag = _IRREGULAR_FLAGS.get(option.name, f"--no-{name}" if value is False else f"--{name}")
     if isinstance(value, list):
-        return " ".join([flag, *value])
+        from shlex import join
+
+        return join(word for item in value for word in (flag, item))
     return f"{flag} {value}" if isinstance(value, str) else flag
 
 

@@ -1,7 +1,8 @@
 """Say whether a result was useful.
 
-With --as-test, `useful` adds the query to the entry's test case, and `not` adds the entry to
-must_not_return of the test that asks the query. So a miss that was seen once stays fixed.
+With --as-test, the verdict becomes a test. For a --query, `useful` adds it to the entry's test,
+and `not` adds the entry to must_not_return of the test that asks it. A --prompt joins the entry's
+prompts or silent_on. With neither, the prompt is the last one that the log has for this entry.
 """
 
 from __future__ import annotations
@@ -21,19 +22,26 @@ EXAMPLE = 'memory-cli feedback deploy-day useful --query "which day do we deploy
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID")
     parser.add_argument("verdict", choices=("useful", "not"))
-    parser.add_argument("-q", "--query", metavar="QUERY", help="what was asked")
-    parser.add_argument("--as-test", action="store_true", help="hold search to it from now on")
+    parser.add_argument("-q", "--query", metavar="QUERY", help="what search was asked")
+    parser.add_argument("--prompt", metavar="TEXT", help="what the user typed to the agent")
+    parser.add_argument("--as-test", action="store_true", help="hold the store to it from now on")
     _options.add_write_options(parser, "secret")
 
 
 def run(args: Namespace) -> FeedbackResult:
     return _options.store(args).feedback(
-        args.id, useful=args.verdict == "useful", query=args.query, as_test=args.as_test
+        args.id,
+        useful=args.verdict == "useful",
+        query=args.query,
+        prompt=args.prompt,
+        as_test=args.as_test,
     )
 
 
 def view(result: FeedbackResult, screen: Screen) -> None:
     verdict = "useful" if result.verdict == "useful" else "not useful"
     screen.written(result, ("Recorded ", "green"), (result.id, "bold"), f" as {verdict}")
+    if result.prompt:
+        screen.paragraph(("for the prompt ", "dim"), result.prompt, indent=2)
     for path in result.tests:
         screen.line(("  tested in ", "dim"), path)

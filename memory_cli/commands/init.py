@@ -66,7 +66,7 @@ def view(result: InitResult, screen: Screen) -> None:
         screen.line("Search by meaning is on.")
     for change, failures in result.tests.items():
         for failure in failures:
-            screen.paragraph(f"{change}: ", (failure.memory_id, "bold"), f" '{failure.query}'")
+            screen.paragraph(f"{change}: ", (failure.memory_id, "bold"), f" {failure.probe.label}")
             if change == "broken":
                 screen.paragraph(failure.message, indent=2)
     if result.upgraded and not any(result.tests.values()):

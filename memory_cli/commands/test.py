@@ -1,4 +1,4 @@
-"""Run the retrieval tests, and explain each failure.
+"""Run the tests of search and delivery, and explain each failure.
 
 The run fails on a failure at or above priority_thresholds.blocking_failure, and on a file that
 cannot be read.
@@ -60,5 +60,5 @@ def view(result: SuiteResult, screen: Screen) -> None:
 def show_failures(failures: Iterable[Failure], screen: Screen) -> None:
     for failure in failures:
         name = (f" {failure.memory_id}", "bold")
-        screen.paragraph(_STYLES[failure.severity], name, (f"  '{failure.query}'", ""))
+        screen.paragraph(_STYLES[failure.severity], name, (f"  {failure.probe.label}", ""))
         screen.paragraph(failure.message, indent=5)

@@ -44,7 +44,7 @@ def gather_report_data(snapshot: Snapshot, *, run_tests: bool = True) -> ReportD
     workspace, corpus, history = snapshot.workspace, Corpus.of(snapshot), find_history(snapshot)
     entries = list(corpus.entries())
     rows = rows_of(snapshot, entries)
-    untested = [row for row in rows if row.status == "active" and not row.queries]
+    untested = [row for row in rows if row.status == "active" and not row.queries + row.prompts]
     caveats: list[Notice] = history_notices(snapshot)
     not_asked = Tests(0, [], "This report was made with --no-tests.")
     data = ReportData(

@@ -6,6 +6,7 @@ from memory_cli.citations import citation_states, label
 from memory_cli.index.cases import Cases
 from memory_cli.index.graph import Graph
 from memory_cli.provenance.history import Commit, find_history
+from memory_cli.store.cases import Case
 from memory_cli.store.entry import Entry
 from memory_cli.store.secrets import mask
 from memory_cli.store.snapshot import Snapshot
@@ -41,6 +42,8 @@ class Row:
     # Each as (citation, state).
     citations: list[tuple[str, str]] = field(default_factory=list)
     queries: list[str] = field(default_factory=list)
+    prompts: list[str] = field(default_factory=list)
+    silent_on: list[str] = field(default_factory=list)
     activation: float = 0
     volatility: float = 0
     due: bool = False
@@ -50,13 +53,13 @@ class Row:
 
 
 def rows_of(snapshot: Snapshot, entries: list[Entry]) -> list[Row]:
-    queries: dict[str, list[str]] = {}
+    cases: dict[str, list[Case]] = {}
     for case in Cases.of(snapshot).all():
-        queries.setdefault(case.memory_id, []).extend(case.queries)
+        cases.setdefault(case.memory_id, []).append(case)
     room = min(max(_TOTAL_CHARS // max(len(entries), 1), _MIN_CHARS), _MAX_CHARS)
     rows = []
     for done, entry in enumerate(entries, 1):
-        rows.append(_row(snapshot, entry, queries.get(entry.id, []), room))
+        rows.append(_row(snapshot, entry, cases.get(entry.id, []), room))
         snapshot.workspace.progress("Reading entries", done, len(entries))
     return rows
 
@@ -70,7 +73,7 @@ def links_of(snapshot: Snapshot, entries: list[Entry]) -> list[Link]:
     ]
 
 
-def _row(snapshot: Snapshot, entry: Entry, queries: list[str], room: int) -> Row:
+def _row(snapshot: Snapshot, entry: Entry, cases: list[Case], room: int) -> Row:
     # Masked first: a secret that is cut in two is no longer recognised.
     content = mask(entry.content) if len(entry.content) > room else entry.content
     row = Row(
@@ -86,7 +89,9 @@ def _row(snapshot: Snapshot, entry: Entry, queries: list[str], room: int) -> Row
         tags=entry.tags,
         source=entry.source,
         retired_reason=entry.retired_reason,
-        queries=queries,
+        queries=[text for case in cases for text in case.queries],
+        prompts=[text for case in cases for text in case.prompts],
+        silent_on=[text for case in cases for text in case.silent_on],
     )
     if history := find_history(snapshot):
         row.created = _day_and_author(history.creation_commit(row.path))

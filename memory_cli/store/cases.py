@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memory_cli.results import Notice
+from memory_cli.results import Notice, clipped
 from memory_cli.store import fields
 from memory_cli.store.decoding import Unreadable, line_of, parse_object
 from memory_cli.store.dialect import Dialect
@@ -20,6 +20,8 @@ FIELDS: dict[str, fields.Reader] = {
 }
 # The fields whose every text is run, and what one such text is called.
 PROBE_KINDS = {"queries": "query", "prompts": "prompt", "silent_on": "silent_on"}
+_LABELS = {"query": "", "prompt": "prompt ", "silent_on": "silent on "}
+_LABEL_CHARS = 200
 
 
 class Probe(NamedTuple):
@@ -28,8 +30,10 @@ class Probe(NamedTuple):
     kind: str
     text: str
 
-    def __str__(self) -> str:
-        return {"prompt": "prompt: ", "silent_on": "silent on: "}.get(self.kind, "") + self.text
+    @property
+    def label(self) -> str:
+        """For a line of output: a query in quotes, and anything else with its kind."""
+        return f"{_LABELS[self.kind]}'{clipped(self.text, _LABEL_CHARS)}'"
 
 
 @dataclass

@@ -72,3 +72,46 @@ def test_ids_choose_the_tests(project):
     assert project.ok("test", "options", "concepts/options.md")["total"] == 1
     project.ok("retire", "bad")
     assert warning_codes(project.ok("test", "good", "bad")) == ["not_live"]
+
+
+def rivals(project, **fields):
+    project.memory("retries", "Upload retries: three.", ["upload retries"], max_rank=1, **fields)
+    project.memory("log", "Upload retries are logged with their cause.")
+
+
+def test_a_failure_that_only_a_flag_causes_is_a_warning(project):
+    rivals(project)
+    project.commit()
+    rivals(project, needs_review="the cited code changed")
+    (failure,) = project.ok("test")["failures"]
+    assert (failure["severity"], failure["rank"], failure["by_flag"]) == ("warning", 2, True)
+    assert "needs_review flag (the cited code changed)" in failure["message"]
+    project.git("add", "-A")
+    assert project.run("hook", "pre-commit").code == 0
+    project.ok("diff")
+
+
+def test_a_flag_excuses_no_other_failure(project):
+    rivals(project, needs_review="the cited code changed")
+    words = ("add", "Upload retries, upload retries!", "--untested", "--allow", "conflict")
+    assert project.fails(*words)["status"] == "regression"
+    rivals(project, needs_review="the cited code changed", must_include=["five"])
+    assert project.fails("test")["blocking_failed"] == 1
+
+
+@pytest.mark.parametrize("broken", ["{", "<<<<<<< ours\n{}\n=======\n{}\n>>>>>>> theirs\n", "{}"])
+def test_an_unreadable_test_file_is_named_and_gets_no_twin(project, broken):
+    project.memory("m", "The cache is cold.")
+    project.write("test-cases/m.json", broken)
+    before = project.files()
+    for words in (
+        ("update", "m", "-q", "cache"),
+        ("update", "m", "--add-query", "cache"),
+        ("update", "m", "--max-rank", "2"),
+        ("feedback", "m", "useful", "-q", "cache", "--as-test"),
+        ("add", "The cache is dry.", "--id", "m", "-q", "cache", "--force"),
+        ("test", "m"),
+    ):
+        message = project.fails(*words)["message"]
+        assert "test-cases/m.json" in message and "cannot be read" in message
+    assert project.files() == before

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.project import warning_codes
+from tests.support.delivering import ASKS, KAFKA_TEST, UNRELATED, hook_block, stock
 from tests.support.usage import score
 
 
@@ -45,3 +46,26 @@ def test_a_page_goes_by_its_slug_or_its_file(project, name):
     assert project.ok("feedback", name, "useful")["id"] == page
     assert project.ok("feedback", name, "useful", "-q", "deploy", "--as-test")["id"] == page
     assert project.ok("delete", name, page, "--force")["deleted"] == [page]
+
+
+def test_a_logged_injection_becomes_a_test_of_silence(project):
+    hook_block(stock(project), ASKS)
+    result = project.ok("feedback", "kafka", "not", "--as-test")
+    assert (result["prompt"], warning_codes(result)) == (ASKS, ["test_fails"])
+    assert project.fails("test")["failures"][0]["reason"] == "delivered"
+    project.ok("feedback", "kafka", "not", "--as-test", "--query", ASKS)
+    assert project.load(KAFKA_TEST)["silent_on"] == [ASKS]
+    project.ok("feedback", "kafka", "useful", "--as-test")
+    assert project.load(KAFKA_TEST).keys() == {"memory_id", "queries", "prompts"}
+    assert project.ok("test")["total"] == 2
+
+
+def test_a_missed_prompt_becomes_a_test_of_delivery(project):
+    stock(project).configure(context={"prompt_budget_tokens": 0})
+    asked = "Does Redis evict the admin's sessions too?"
+    assert not hook_block(project, asked)
+    assert warning_codes(project.ok("feedback", "redis", "useful", "--as-test")) == ["test_fails"]
+    project.ok("feedback", "redis", "useful", "--as-test", "--prompt", UNRELATED)
+    assert project.load("test-cases/redis.json")["prompts"] == [asked, UNRELATED]
+    project.fails("feedback", "redis", "not", "--as-test", code=2)
+    project.fails("feedback", "redis", "not", "--prompt", "a", "--query", "b", code=2)

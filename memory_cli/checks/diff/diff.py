@@ -15,7 +15,12 @@ from memory_cli.checks.diff.entries import (
     setting_changes,
 )
 from memory_cli.checks.diff.recall import Fixed, Outcomes, RankChange, compare_recall
-from memory_cli.checks.diff.weakening import Weakening, loosened_thresholds, weakened_tests
+from memory_cli.checks.diff.weakening import (
+    Weakening,
+    hidden_failures,
+    loosened_thresholds,
+    weakened_tests,
+)
 from memory_cli.checks.verdict import Failure
 from memory_cli.citations import CitationState, citation_states, join_stale_reasons, label
 from memory_cli.conflicts.find import find_conflicts
@@ -147,7 +152,11 @@ def _compare_snapshots(before: Snapshot, after: Snapshot, base: str, head: str) 
     for side in () if same_recall else (before, after):
         semantic.require(side)
     outcomes = Outcomes() if same_recall else compare_recall(before, after, new_ids)
-    weakened = [*loosened_thresholds(after, settings), *weakened_tests(before, after, new_ids)]
+    weakened = [
+        *loosened_thresholds(after, settings),
+        *hidden_failures(before, after),
+        *weakened_tests(before, after, new_ids),
+    ]
     groups: defaultdict[str, list[EntryChange]] = defaultdict(list)
     for pair in pairs:
         groups[_change_kind(pair)].append(describe_change(after, pair))

@@ -1,4 +1,4 @@
-"""Ask every tested query of two snapshots, and report where the answers differ."""
+"""Ask every tested query and prompt of two snapshots, and report where the answers differ."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from memory_cli.checks.verdict import Failure, failure_of, is_run
 from memory_cli.index.cases import Cases
 from memory_cli.results import Refused
 from memory_cli.search.ranking import Ranker
-from memory_cli.store.cases import Case
+from memory_cli.store.cases import Case, Probe
 from memory_cli.store.snapshot import Snapshot
 
 # An entry below this rank, and below its test's max_rank, counts as not found.
@@ -19,6 +19,7 @@ class Fixed:
     memory_id: str
     query: str
     path: str
+    kind: str = "query"
 
 
 @dataclass
@@ -39,19 +40,21 @@ class Outcomes:
 def compare_recall(before: Snapshot, after: Snapshot, new_ids: Mapping[str, str]) -> Outcomes:
     """A test is broken if it fails now, and before it passed, was absent or did not block."""
     old_ids = {new: old for old, new in new_ids.items()}
-    olds, news = _cases_by_query(before), _cases_by_query(after)
+    olds, news = _cases_by_probe(before), _cases_by_probe(after)
     outcomes = Outcomes()
-    for done, ((entry_id, query), cases) in enumerate(news.items(), 1):
-        old_cases = olds.get((old_ids.get(entry_id, entry_id), query), [])
+    for done, ((entry_id, probe), cases) in enumerate(news.items(), 1):
+        old_cases = olds.get((old_ids.get(entry_id, entry_id), probe), [])
         failure, old_failure = (
-            _worst_failure(after, cases, query),
-            _worst_failure(before, old_cases, query),
+            _worst_failure(after, cases, probe),
+            _worst_failure(before, old_cases, probe),
         )
         if failure and (not old_failure or _is_blocking(failure) > _is_blocking(old_failure)):
             outcomes.broken.append(failure)
         elif old_failure and not failure:
-            outcomes.fixed.append(Fixed(entry_id, query, after.workspace.shown(cases[0].path)))
-        if old_cases:
+            path = after.workspace.shown(cases[0].path)
+            outcomes.fixed.append(Fixed(entry_id, probe.text, path, probe.kind))
+        if old_cases and probe.kind == "query":
+            query = probe.text
             depth = max(_RANK_DEPTH, *(case.max_rank or 0 for case in (*cases, *old_cases)))
             was = _rank(before, old_cases[0].memory_id, query, depth)
             now = _rank(after, entry_id, query, depth)
@@ -63,16 +66,16 @@ def compare_recall(before: Snapshot, after: Snapshot, new_ids: Mapping[str, str]
     return outcomes
 
 
-def _cases_by_query(snapshot: Snapshot) -> dict[tuple[str, str], list[Case]]:
-    asked: dict[tuple[str, str], list[Case]] = {}
+def _cases_by_probe(snapshot: Snapshot) -> dict[tuple[str, Probe], list[Case]]:
+    asked: dict[tuple[str, Probe], list[Case]] = {}
     for case in Cases.of(snapshot).all():
-        for query in case.queries if is_run(snapshot, case) else ():
-            asked.setdefault((case.memory_id, query), []).append(case)
+        for probe in case.probes if is_run(snapshot, case) else ():
+            asked.setdefault((case.memory_id, probe), []).append(case)
     return asked
 
 
-def _worst_failure(snapshot: Snapshot, cases: list[Case], query: str) -> Failure | None:
-    failures = filter(None, (failure_of(snapshot, case, query) for case in cases))
+def _worst_failure(snapshot: Snapshot, cases: list[Case], probe: Probe) -> Failure | None:
+    failures = filter(None, (failure_of(snapshot, case, probe) for case in cases))
     return max(failures, key=lambda failure: failure.priority, default=None)
 
 

@@ -4,10 +4,12 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from memory_cli.checks import delivery
 from memory_cli.checks.diff.entries import SettingChange
-from memory_cli.checks.verdict import is_run, priority_of, quote_each, severity_of
+from memory_cli.checks.verdict import is_run, passes, priority_of, severity_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
+from memory_cli.results import quote_each, to_text
 from memory_cli.store import layout
 from memory_cli.store.cases import Case
 from memory_cli.store.snapshot import Snapshot
@@ -15,6 +17,11 @@ from memory_cli.text.analysis import fold
 
 # A higher value of any of these lets more through.
 _THRESHOLDS = ("priority_thresholds.", "performance_budget_ms.", "tests.max_rank")
+_LOSSES = {
+    "query": ("lost_query", "It no longer asks {}."),
+    "prompt": ("lost_prompt", "It no longer requires delivery for {}."),
+    "silent_on": ("lost_silence", "It no longer requires silence on {}."),
+}
 Finding = tuple[str, str]
 
 
@@ -22,7 +29,8 @@ Finding = tuple[str, str]
 class Weakening:
     # Absent where the config loosened every test.
     memory_id: str | None = None
-    # deleted, retired, lost_query, lost_phrase, lost_exclusion, rank, priority or threshold
+    # deleted, retired, lost_query, lost_prompt, lost_silence, lost_phrase, lost_exclusion, rank,
+    # priority or threshold
     reason: str
     message: str
     path: str
@@ -61,6 +69,32 @@ def loosened_thresholds(after: Snapshot, settings: Sequence[SettingChange]) -> l
     ]
 
 
+def hidden_failures(before: Snapshot, after: Snapshot) -> list[Weakening]:
+    """Tests of delivery that pass only because a setting of the hook changed."""
+    changed = [key for key in delivery.SETTINGS if before.config[key] != after.config[key]]
+    if not changed:
+        return []
+    unchanged = after.with_settings({key: before.config[key] for key in changed})
+    cause = " and ".join(
+        f"{key} went from {to_text(before.config[key])} to {to_text(after.config[key])}"
+        for key in changed
+    )
+    return [
+        Weakening(
+            memory_id=case.memory_id,
+            reason="threshold",
+            message=f"Its test ({probe.label}) passes only because {cause}.",
+            path=after.workspace.shown(layout.CONFIG),
+        )
+        for case in Cases.of(after).all()
+        for probe in case.probes
+        if probe.kind != "query"
+        and is_run(after, case)
+        and passes(after, case, probe)
+        and not passes(unchanged, case, probe)
+    ]
+
+
 def _loosens(change: SettingChange) -> bool:
     if change.setting == "format":
         # With none, a test whose memory is gone only warns, and a substring is a match.
@@ -91,10 +125,12 @@ def _findings(
     if not cases:
         yield "deleted", "The test was deleted" + ("." if entry else ", and so was its memory.")
         return
-    if lost := [query for query in old.queries if not any(query in c.queries for c in cases)]:
-        yield "lost_query", f"It no longer asks {quote_each(lost)}."
+    dropped = [probe for probe in old.probes if not any(probe in case.probes for case in cases)]
+    for kind, (reason, message) in _LOSSES.items():
+        if lost := [probe.text for probe in dropped if probe.kind == kind]:
+            yield reason, message.format(quote_each(lost))
     # Of an entry's test cases, those that still ask the old queries succeed the old one.
-    successors = [case for case in cases if set(case.queries) & set(old.queries)] or cases
+    successors = [case for case in cases if set(case.probes) & set(old.probes)] or cases
     yield from _lost_assertions(after, old, successors)
     yield from _looser_limits(before, after, old, successors)
 

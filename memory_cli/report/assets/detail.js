@@ -26,6 +26,8 @@ function showEntry(entry) {
     entry.kind !== "page" && entryText(entry),
     entryFacts(entry),
     detailList("Must be found by", entry.queries, (query) => queryLine(entry, query)),
+    detailList("Must be delivered for", entry.prompts, (text) => queryLine(entry, text, "prompt")),
+    detailList("Must be silent on", entry.silent_on, (text) => queryLine(entry, text, "silent_on")),
     detailList("Cites", entry.citations, ([place, state]) => [
       badge(state, CITATION_TONES[state] ?? "plain"),
       html("code", place),
@@ -76,8 +78,9 @@ function detailList(title, items, view) {
   return rows.length > 0 && html("div.stack", html("h3", title), html("ul.stack", rows));
 }
 
-function queryLine(entry, query) {
-  const failure = entry.failures.find((each) => each.query === query);
+/** A failure of a query has no `kind`. */
+function queryLine(entry, query, kind) {
+  const failure = entry.failures.find((each) => each.query === query && each.kind === kind);
   const wasRun = entry.live && !survey.tests.skipped;
   return [
     wasRun && (failure ? badge("fails", "bad") : badge("passes", "good")),

@@ -1,6 +1,7 @@
 // What there is to act on: tests, stale entries, reviews, and problems in files.
 
 const SEVERITY_TONES = { blocking: "bad", error: "bad", warning: "warn", note: "plain" };
+const DEMANDS = { prompt: "must deliver", silent_on: "must not deliver" };
 const severityBadge = ({ severity }) => badge(severity, SEVERITY_TONES[severity] ?? "plain");
 const quotation = (id) => byId.has(id) && html("p.clamped", gist(byId.get(id)));
 
@@ -20,7 +21,7 @@ function failureCard(failure) {
       "p.row",
       severityBadge(failure),
       html("strong", `“${failure.query}”`),
-      html("span.muted", "must find"),
+      html("span.muted", DEMANDS[failure.kind] ?? "must find"),
       idLink(failure.memory_id),
     ),
     html("p.muted.small", failure.message),

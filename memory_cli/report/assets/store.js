@@ -2,16 +2,18 @@
 
 const survey = JSON.parse(document.getElementById("survey").textContent);
 
+const isTested = (entry) => entry.queries.length + entry.prompts.length > 0;
+
 // The worst first. An entry's colour is that of the first state that it is in.
 const STATES = [
   { name: "failing", tone: "bad", holds: (entry) => entry.failures.length > 0 },
   { name: "stale", tone: "warn", holds: (entry) => Boolean(entry.stale_reason) },
   { name: "in review", tone: "review", holds: (entry) => entry.inReview },
-  { name: "untested", tone: "plain", holds: (entry) => entry.live && !entry.queries.length },
+  { name: "untested", tone: "plain", holds: (entry) => entry.live && !isTested(entry) },
   {
     name: survey.tests.skipped ? "test not run" : "passing",
     tone: survey.tests.skipped ? "accent" : "good",
-    holds: (entry) => entry.live && entry.queries.length > 0 && !entry.failures.length,
+    holds: (entry) => entry.live && isTested(entry) && !entry.failures.length,
   },
   { name: "expired", tone: "faint", holds: (entry) => entry.status === "expired" },
   { name: "retired", tone: "faint", holds: (entry) => entry.status === "retired" },
@@ -23,6 +25,8 @@ const entries = survey.entries.map((row) => ({
   tags: [],
   citations: [],
   queries: [],
+  prompts: [],
+  silent_on: [],
   activation: 0,
   volatility: 0,
   ...row,
