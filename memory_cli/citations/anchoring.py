@@ -5,8 +5,8 @@ from functools import cached_property
 
 from memory_cli.citations import cited_path, label, parse_citation
 from memory_cli.citations.code import Code
-from memory_cli.citations.symbols import definitions
-from memory_cli.citations.text import CitedFile, Span, format_span, parse_span
+from memory_cli.citations.folders import is_folder, read_file_or_folder
+from memory_cli.citations.text import CitedFile, Span, parse_span
 from memory_cli.results import Refused, nearest, plural
 from memory_cli.store.entry import Citation
 from memory_cli.store.workspace import Workspace
@@ -35,14 +35,9 @@ class Anchorer:
 
     def pin(self, citation: Citation, file: CitedFile, span: Span | None) -> Citation:
         """The citation, anchored to these lines of `file` or to all of it."""
-        pinned: Citation = {"path": file.path}
-        if span:
-            pinned["lines"] = format_span(span)
-        if symbol := citation.get("symbol"):
-            pinned["symbol"] = symbol
+        pinned = file.describe(span, citation.get("symbol"))
         if self._head:
             pinned["commit"] = self._head
-        pinned["digest"] = file.digest(span or file.whole)
         return {**pinned, **citation, **pinned}
 
     @cached_property
@@ -59,13 +54,15 @@ class Anchorer:
                 path = self.code.resolve(from_here)
             except Refused:
                 self.code.resolve(path)
-        data = self.code.read(path)
+        data = read_file_or_folder(self.code, path)
         if data is None:
             raise Refused(
                 "citation_not_found",
                 f"there is no such file in {self.workspace.boundary}. "
                 "Type PATH, PATH:10-20 or PATH::symbol",
             )
+        if ("lines" in citation or "symbol" in citation) and is_folder(self.code, path):
+            raise Refused("bad_citation", f"{path} is a folder, which has no lines or symbols")
         return CitedFile(self.code.resolve(path), data)
 
 
@@ -86,19 +83,18 @@ def span_of(citation: Citation, file: CitedFile) -> Span | None:
 
 
 def _symbol_span(symbol: str, file: CitedFile) -> Span:
-    found = definitions(file.path, file.text, symbol)
+    found = file.definitions(symbol)
     if not found:
         words = set("".join(c if c.isalnum() or c == "_" else " " for c in file.text).split())
         last = symbol.rpartition(".")[2]
         meant = nearest(last, words - {last})
-        others = definitions(file.path, file.text, last) or definitions(
-            file.path, file.text, meant or ""
-        )
+        others = file.definitions(last) or file.definitions(meant or "")
         advice = f"Did you mean {others[0].name}? If not, cite" if others else "Cite"
         raise Refused(
             "citation_not_found",
             f"the file has no definition of '{symbol}'. {advice} lines, as in {file.path}:10-20",
         )
+    found = [definition for definition in found if not definition.is_member] or found
     if len(names := sorted({definition.name for definition in found})) > 1:
         raise Refused("ambiguous_citation", f"it could be {' or '.join(names)}. Name one of them")
     # One name defined in several places, such as a stub and the real thing.

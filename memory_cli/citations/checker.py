@@ -1,6 +1,8 @@
 """Work out the state of a citation."""
 
+from functools import cached_property
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from memory_cli import __version__
 from memory_cli.citations import (
@@ -11,10 +13,18 @@ from memory_cli.citations import (
     parse_citation,
 )
 from memory_cli.citations.code import code_of, load_note, save_note
+from memory_cli.citations.fingerprint import fingerprint_of
+from memory_cli.citations.folders import read_file_or_folder
 from memory_cli.citations.text import CitedFile, Span, format_span, parse_span
 from memory_cli.results import Refused
 from memory_cli.store.entry import Citation
 from memory_cli.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from memory_cli.citations.moves import MoveFinder
+
+# Raise this when the same file and citation would get another answer.
+_RULES = 2
 
 
 class Checker:
@@ -24,7 +34,8 @@ class Checker:
         self.snapshot = snapshot
         self.code = code_of(snapshot)
         self._files: dict[str, CitedFile | None] = {}
-        self._places: dict[str, dict[str, str]] = {}
+        self._kept: dict[str, dict[str, str]] = {}
+        self._upgrades: dict[str, dict[str, Citation | None]] = {}
 
     def state(self, written: str | Citation) -> CitationState:
         citation, path = parse_citation(written), cited_path(written)
@@ -33,24 +44,33 @@ class Checker:
             lost = names_a_file(citation) and not self.code.exists(path)
             return gone if lost else CitationState(citation, "unanchored", path)
         try:
-            file = self.file(citation)
+            file, span = self._find(citation)
         except Refused as refusal:
             return gone._replace(reason=f"{refusal.message}, so it is not read")
         if file is None:
             return gone
-        span = self._locate(file, citation)
         if span is None:
             reason = f"{label(citation)} has changed"
             if file.path != path:
                 reason += f" (the file is now {file.path})"
             return CitationState(citation, "changed", file.path, reason=reason)
-        was = parse_span(citation.get("lines", ""))
+        was = parse_span(self._upgrade(citation).get("lines", ""))
         stayed = file.path == path and was in (None, span)
         lines = format_span(span) if was else None
         return CitationState(citation, "current" if stayed else "moved", file.path, lines)
 
     def file(self, citation: Citation) -> CitedFile | None:
-        """The cited file, or the one that git says it was renamed to."""
+        """The cited file, the one that git says it was renamed to, or the definition's new one."""
+        return self._find(citation)[0] if citation.get("digest") else self._follow(citation)
+
+    def _find(self, citation: Citation) -> tuple[CitedFile | None, Span | None]:
+        file = self._follow(citation)
+        span = self._locate(file, citation) if file else None
+        if span is None and citation.get("symbol") and (home := self._new_home(file, citation)):
+            return home, self._locate(home, citation)
+        return file, span
+
+    def _follow(self, citation: Citation) -> CitedFile | None:
         path = cited_path(citation)
         if found := self._read(path):
             return found
@@ -61,20 +81,72 @@ class Checker:
 
     def _read(self, path: str) -> CitedFile | None:
         if path not in self._files:
-            data = self.code.read(path)
+            data = read_file_or_folder(self.code, path)
             self._files[path] = None if data is None else CitedFile(path, data)
         return self._files[path]
 
+    def _answers(self, path: str, file: CitedFile | None) -> dict[str, str]:
+        """Parsing a file takes longer than a whole search, so answers are kept until it changes."""
+        if path not in self._kept:
+            version = f"{__version__} {_RULES} {sha256(file.data).hexdigest() if file else None}"
+            kept = load_note(self.code.workspace, "cited", path)
+            self._kept[path] = kept if kept.get("of") == version else {"of": version}
+        return self._kept[path]
+
     def _locate(self, file: CitedFile, citation: Citation) -> Span | None:
-        """Parsing or scanning a file takes longer than a whole search, so answers are kept."""
-        if file.path not in self._places:
-            version = f"{__version__} {sha256(file.data).hexdigest()}"
-            kept = load_note(self.code.workspace, "cited", file.path)
-            self._places[file.path] = kept if kept.get("of") == version else {"of": version}
-        places = self._places[file.path]
-        key = " ".join(str(citation.get(part)) for part in ("digest", "lines", "symbol"))
-        if key not in places:
-            span = file.locate(citation)
-            places[key] = format_span(span) if span else ""
-            save_note(self.code.workspace, "cited", file.path, places)
-        return parse_span(places[key])
+        answers, key = self._answers(file.path, file), _key(citation)
+        if key not in answers:
+            span = file.locate(self._upgrade(citation))
+            answers[key] = format_span(span) if span else ""
+            save_note(self.code.workspace, "cited", file.path, answers)
+        return parse_span(answers[key])
+
+    def _upgrade(self, citation: Citation) -> Citation:
+        """One that has only a digest, as it would be anchored today. The entry stays as it is."""
+        if fingerprint_of(citation):
+            return citation
+        path, key = cited_path(citation), _key(citation)
+        if path not in self._upgrades:
+            self._upgrades[path] = load_note(self.code.workspace, f"upgraded{_RULES}", path)
+        upgrades = self._upgrades[path]
+        if key not in upgrades:
+            from memory_cli.citations.upgrade import describe_from_history
+
+            upgrades[key] = describe_from_history(self.code, citation)
+            save_note(self.code.workspace, f"upgraded{_RULES}", path, upgrades)
+        return upgrades[key] or citation
+
+    def _new_home(self, file: CitedFile | None, citation: Citation) -> CitedFile | None:
+        """The file that a definition was moved to, if its own no longer defines that name."""
+        path = file.path if file else cited_path(citation)
+        answers, key = self._answers(path, file), f"home {_key(citation)}"
+        home = answers.get(key)
+        # A cut may be seen before its paste, so one that was not committed is looked at again.
+        is_due = f"{key} until" in answers and answers[f"{key} until"] != self._moves.last_commit
+        if home is None or is_due or (home and not self._holds(home, citation)):
+            has_left = not (file and file.definitions(citation["symbol"]))
+            answers.pop(f"{key} until", None)
+            if has_left and self._moves.is_uncommitted(path):
+                answers[f"{key} until"] = self._moves.last_commit
+            homes = self._moves.candidates(citation) if has_left else ()
+            answers[key] = next((home for home in homes if self._holds(home, citation)), "")
+            save_note(self.code.workspace, "cited", path, answers)
+        return self._read(answers[key]) if answers[key] else None
+
+    def _holds(self, path: str, citation: Citation) -> bool:
+        try:
+            file = self._read(path)
+        except Refused:
+            return False
+        return file is not None and self._locate(file, citation) is not None
+
+    @cached_property
+    def _moves(self) -> "MoveFinder":
+        from memory_cli.citations.moves import MoveFinder
+
+        return MoveFinder(self.code)
+
+
+def _key(citation: Citation) -> str:
+    parts = ("digest", "lines", "symbol", "fingerprint", "commit")
+    return " ".join(str(citation.get(part)) for part in parts)

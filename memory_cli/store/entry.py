@@ -34,6 +34,7 @@ class Citation(TypedDict):
     symbol: NotRequired[str]
     commit: NotRequired[str]
     digest: NotRequired[str]
+    fingerprint: NotRequired[str]
 
 
 class Section(TypedDict):

@@ -1,6 +1,7 @@
 import hashlib
 import os
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -16,6 +17,7 @@ def test_a_citation_is_anchored_with_the_digest_of_its_collapsed_text(cited):
             "symbol": "retries",
             "commit": cited.git("rev-parse", "HEAD~"),
             "digest": hashlib.sha256(b"def retries(): attempts = 3 return attempts").hexdigest(),
+            "fingerprint": ANY,
         }
     ]
     assert state(cited) == "current"
@@ -35,7 +37,7 @@ def test_a_path_is_stored_from_the_root_however_it_was_typed(cited):
     ("typed", "cause"),
     [
         ("src/gone.py", "no such file"),
-        ("src", "not a file"),
+        ("src:1", "is a folder"),
         ("src/net.py:7-99", "has 8 lines"),
         ("src/net.py:3-1", "first to last"),
         ("src/net.py:0", "count from 1"),

@@ -1,37 +1,129 @@
-"""Find the lines that define a name: exactly for Python, by pattern for other languages."""
+"""Find what defines a name: with a grammar where one fits, else by pattern."""
 
-import posixpath
 import re
+from functools import partial
+from typing import TYPE_CHECKING
 
-from memory_cli.citations.symbols.definition import Definition
-from memory_cli.citations.symbols.python import python_definitions
+from memory_cli.citations.symbols.definition import Definition, Span, name_parts
+from memory_cli.citations.symbols.languages import is_markdown, language_of, suffix_of
+
+if TYPE_CHECKING:
+    from memory_cli.citations.symbols.tree import SyntaxTree
 
 
 def definitions(path: str, text: str, symbol: str) -> list[Definition]:
     """What `symbol` can mean: the definitions of that full name, else those that end with it."""
-    parts = [part for part in re.split(r"::|[.#:]", symbol) if part]
-    if not parts:
+    name = ".".join(name_parts(symbol))
+    if not name:
         return []
-    suffix = posixpath.splitext(path)[1].lower().removeprefix(".")
-    found = python_definitions(text) if suffix in ("py", "pyi", "pyw") else None
-    if found is None:
-        from memory_cli.citations.symbols.patterns import definitions_by_pattern
+    if is_markdown(path):
+        from memory_cli.citations.symbols.markdown import sections
 
-        found = definitions_by_pattern(suffix, text, parts[-1])
-    name = ".".join(parts)
+        return _named(sections(text), name) or definitions_by_shape(path, text, symbol)
+    tree = _tree(path, text)
+    if tree is None:
+        return definitions_by_shape(path, text, symbol)
+    found = _named(tree.definitions, name)
+    if tree.language.grammar == "toml":
+        return _gather_tables(found, text)
+    # Python's grammar knows all of its definitions, so a pattern could only find a local variable.
+    if found or (tree.language.grammar == "python" and not tree.root.has_error):
+        return _join_neighbours(found, text)
+    return definitions_by_shape(path, text, symbol)
+
+
+def definitions_by_shape(path: str, text: str, symbol: str) -> list[Definition]:
+    """With no grammar. Release 0.1 found them so, and took its digests of these lines."""
+    from memory_cli.citations.symbols.patterns import definitions_by_pattern
+
+    parts = name_parts(symbol)
+    found = definitions_by_pattern(suffix_of(path), text, parts[-1]) if parts else []
+    return _join_neighbours(_named(found, ".".join(parts)), text)
+
+
+def syntax_of_lines(path: str, text: str, span: Span) -> list[str] | None:
+    """None where no grammar fits."""
+    tree = _tree(path, text)
+    return tree.syntax(span) if tree else None
+
+
+def syntax_of_file(path: str, text: str) -> list[str] | None:
+    """With the words of its comments, which may be why a whole file is cited."""
+    if is_markdown(path):
+        from memory_cli.citations.symbols.markdown import markdown_syntax
+
+        return markdown_syntax(text)
+    tree = _tree(path, text)
+    if tree is None:
+        return None
+    comments = b" ".join(node.text or b"" for node in tree.comments).decode(errors="replace")
+    return tree.syntax((1, text.count("\n") + 2)) + re.findall(r"\w+", comments)
+
+
+def nesting_of_lines(path: str, text: str, span: Span) -> list[int]:
+    tree = _tree(path, text)
+    return tree.nesting(span) if tree else []
+
+
+def has_syntax_error(path: str, text: str) -> bool:
+    tree = _tree(path, text)
+    return tree is not None and tree.root.has_error
+
+
+def blank_comments(path: str, text: str) -> str:
+    """The text with spaces in place of its comments and docstrings, where a grammar fits."""
+    tree = _tree(path, text)
+    if tree is None:
+        return text
+    parts, end = [], 0
+    for node in tree.comments:
+        if node.start_byte >= end:
+            comment = tree.data[node.start_byte : node.end_byte].decode()
+            parts += [tree.data[end : node.start_byte].decode(), re.sub(r".", " ", comment)]
+            end = node.end_byte
+    return "".join([*parts, tree.data[end:].decode()])[: len(text)]
+
+
+def _tree(path: str, text: str) -> "SyntaxTree | None":
+    language = language_of(path)
+    if language is None:
+        return None
+    from memory_cli.citations.symbols.tree import parse
+
+    return parse(language, text)
+
+
+def _named(found: list[Definition], name: str) -> list[Definition]:
     exact = [definition for definition in found if definition.name == name]
-    return _joined(exact or [d for d in found if d.name.endswith(f".{name}")], text.split("\n"))
+    return exact or [definition for definition in found if definition.name.endswith(f".{name}")]
 
 
-def _joined(found: list[Definition], lines: list[str]) -> list[Definition]:
+def _join_neighbours(found: list[Definition], text: str) -> list[Definition]:
     """Neighbours of one name are one definition: overloads, clauses, a getter and its setter."""
+    lines = text.split("\n")
     joined: list[Definition] = []
-    for name, (first, last) in sorted(found, key=lambda definition: definition.span):
-        if joined and joined[-1].name == name:
-            start, end = joined[-1].span
+    for definition in sorted(found, key=lambda definition: definition.span):
+        if joined and joined[-1].name == definition.name:
+            (start, end), (first, last) = joined[-1].span, definition.span
             between = (line.strip() for line in lines[end : first - 1])
             if all(not line or line.startswith(("#", "//", "/*", "*")) for line in between):
-                joined[-1] = Definition(name, (start, max(end, last)))
+                syntax = definition.syntax and partial(_syntax_of_all, [joined[-1], definition])
+                joined[-1] = definition._replace(span=(start, max(end, last)), syntax=syntax)
                 continue
-        joined.append(Definition(name, (first, last)))
+        joined.append(definition)
     return joined
+
+
+def _gather_tables(found: list[Definition], text: str) -> list[Definition]:
+    """A TOML table may go on anywhere in its file. Its lines are those of its first part."""
+    parts: dict[str, list[Definition]] = {}
+    for definition in found:
+        parts.setdefault(definition.name, []).append(definition)
+    return [
+        _join_neighbours(same, text)[0]._replace(syntax=partial(_syntax_of_all, same))
+        for same in parts.values()
+    ]
+
+
+def _syntax_of_all(parts: list[Definition]) -> list[str]:
+    return [item for part in parts if part.syntax for item in part.syntax()]

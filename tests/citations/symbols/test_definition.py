@@ -1,8 +1,11 @@
-"""Each sample marks the lines of the wanted definition with `|` in its first column."""
+"""Each sample marks the lines of the wanted definition with `|` in its first column.
+
+A `+` marks a line that only a grammar knows to be a part of it.
+"""
 
 import pytest
 
-from memory_cli.citations.symbols import definitions
+from memory_cli.citations.symbols import definitions, definitions_by_shape
 
 SAMPLES = [
     ("a.py", "Pool.close", """
@@ -130,7 +133,7 @@ SAMPLES = [
      if (parse("x")) {
      }
  }
- static struct node *
++static struct node *
 |parse(const char *text)
 |{
 |    return 0;
@@ -233,8 +236,17 @@ SAMPLES = [
 @pytest.mark.parametrize(("path", "symbol", "sample"), SAMPLES, ids=[s[0] + s[1] for s in SAMPLES])
 def test_a_definition_is_found_whole(path, symbol, sample):
     lines = sample.split("\n")
-    marked = [number for number, line in enumerate(lines, 1) if line.startswith("|")]
+    marked = [number for number, line in enumerate(lines, 1) if line.startswith(("|", "+"))]
     found = definitions(path, "\n".join(line[1:] for line in lines), symbol)
+    assert [definition.span for definition in found] == [(marked[0], marked[-1])]
+    assert found[0].syntax or path == "half_edited.py"
+
+
+@pytest.mark.parametrize(("path", "symbol", "sample"), [s for s in SAMPLES if s[0] != "a.py"])
+def test_patterns_find_the_lines_that_old_digests_were_taken_of(path, symbol, sample):
+    lines = sample.split("\n")
+    marked = [number for number, line in enumerate(lines, 1) if line.startswith("|")]
+    found = definitions_by_shape(path, "\n".join(line[1:] for line in lines), symbol)
     assert [definition.span for definition in found] == [(marked[0], marked[-1])]
 
 

@@ -1,0 +1,87 @@
+"""What counts as a change of the definition `f`."""
+
+import pytest
+
+from memory_cli.citations.anchoring import span_of
+from memory_cli.citations.text import CitedFile
+
+LAYOUT = [
+    ("a.py", "f = g(a, 'b')", 'f = g(\n    a,\n    "b",\n)'),
+    ("a.py", "f = a+b", "f = (\n    a  # Why.\n    + b\n)"),
+    ("a.py", "f = 'it\\'s ' 'so', 0XFF, 1.", 'f = ("it\'s so", 0xFF, 1.0)'),
+    ("a.py", "f = f'{a+1}'", 'f = f"{a + 1}"'),
+    ("a.py", 'def f():\n    """Old."""\n    g()', "def f():\n  g()  # New."),
+    ("a.ts", "const f = a => ({'b': 'c'})", 'const f = (a) => ({\n  b: "c",\n});'),
+    ("a.ts", "type f = 'a' | 'b' | 'c'", 'type f =\n  | "a"\n  | "b"\n  | "c";'),
+    ("a.tsx", "const f = <p>a <b/></p>", 'const f = (\n<p>\n  a{" "}\n  <b />\n</p>\n);'),
+    ("a.go", "func f() { g(a); h() }", "func f() {\n\t// Why.\n\tg(\n\t\ta,\n\t)\n\th()\n}"),
+    ("a.rs", "fn f() { g(|a| b, v![c]) }", "fn f() {\n g(|a| {\n b\n }, v![c,],)\n}"),
+    ("a.rs", "fn f() { match a { B => return, } }", "fn f() { match a { B => { return; } } }"),
+    ("a.rb", "def f\n  g('a')\nend", 'def f\n  # Why.\n  g(\n    "a",\n  )\nend'),
+    ("a.php", "<?php function f() { g('a'); }", '<?php function f()\n{\n  g("a",);\n}'),
+    ("a.yml", "f: {a: [b, 'c']}", 'f:\n    a:\n    - "b" # Why.\n    - c'),
+    ("a.toml", "f = ['a']", 'f = [\n  "a", # Why.\n]'),
+    ("a.json", '{"f":[1,2]}', '{\n  "f": [\n    1,\n    2\n  ]\n}'),
+    ("a.md", "# f\n* a *b*\nc", "f\n=\n\n- a _b_ c"),
+]
+CHANGES = [
+    ("a.py", "def f():\n  for a in b:\n    c\n    d", "def f():\n  for a in b:\n    c\n  d"),
+    ("a.py", "f = (a + b) * c", "f = a + b * c"),
+    ("a.py", "f = (a,)", "f = (a)"),
+    ("a.py", "f = a[b,]", "f = a[b]"),
+    ("a.py", "f = 'a b'", "f = 'a  b'"),
+    ("a.py", "f = 'a'", "f = b'a'"),
+    ("a.py", "f = '{a}'", "f = f'{a}'"),
+    ("a.py", "f = '\\n'", "f = r'\\n'"),
+    ("a.py", "f = ['a', 'b']", "f = ['a' 'b']"),
+    ("a.py", "f = g()", "f = g"),
+    ("a.py", "f = 10", "f = 100"),
+    ("a.py", "class A:\n  f = 1", "class A:\n  g = 1\n'''\n  f = 1\n'''"),
+    ("a.js", "const f = [a]", "const f = [, a]"),
+    ("a.js", "function f() { return a }", "function f() { return\na }"),
+    ("a.js", "a()\nconst f = 1\nb()", "/*\na()\nconst f = 1\nb()\n*/"),
+    ("a.js", "const f = a\nb()", "const f = a\n  // Why.\n  .c()\nb()"),
+    ("a.go", "func f(a, b T) {}", "func f(a, b U) {}"),
+    ("a.go", "func f(a T) {}", "func f(a, T) {}"),
+    ("a.go", "func f(A, B) {}", "func f(A) B {}"),
+    ("a.rs", "fn f() { a }", "fn f() { a; }"),
+    ("a.rs", "fn f() { v![a; 2] }", "fn f() { v![a, 2] }"),
+    ("a.rs", "/// Doc.\nfn f() {}", "#[test]\n/// Doc.\nfn f() {}"),
+    ("a.rb", "def f = '#{a}'", 'def f = "#{a}"'),
+    ("a.sh", "f() { echo '$a'; }", 'f() { echo "$a"; }'),
+    ("a.sh", "f() { a; b; }", "f() { a b; }"),
+    ("a.sh", "f() { (cd a); }", "f() { cd a; }"),
+    ("a.yml", "f:\n  a:\n    b: 1\n    c: 2", "f:\n  a:\n    b: 1\n  c: 2"),
+    ("a.yml", "f: '3.10'", "f: 3.10"),
+    ("a.yml", "f: yes", "f: no"),
+    ("a.md", "# f\n[a](b)", "# f\n[a](c)"),
+]
+
+
+def holds(path, before, after, **cited):
+    file = CitedFile(path, before.encode())
+    citation = file.describe(span_of({"path": path, **cited}, file), cited.get("symbol"))
+    return CitedFile(path, after.encode()).locate(citation) is not None
+
+
+@pytest.mark.parametrize(("path", "before", "after"), LAYOUT)
+def test_layout_is_no_change(path, before, after):
+    assert holds(path, before, after, symbol="f")
+
+
+@pytest.mark.parametrize(("path", "before", "after"), CHANGES)
+def test_another_meaning_is_a_change(path, before, after):
+    assert not holds(path, before, after, symbol="f")
+    assert not holds(path, before, after)
+
+
+def test_a_whole_file_may_be_formatted_but_its_comments_count():
+    assert holds("a.py", "#Why.\nf( 'a' )", '# Why.\nf("a")')
+    assert not holds("a.py", "# Why.\nf()", "# How.\nf()")
+
+
+def test_lines_go_by_their_text_and_their_nesting():
+    loop = "for a in b:\n    c(d, e)\n    f()"
+    assert holds("a.py", loop, "for a in b:\n  c(d,\n    e)\n  f()", lines="1-3")
+    assert not holds("a.py", loop, loop.replace("    f", "f"), lines="1-3")
+    assert not holds("a.py", loop, loop.replace("e)", "e)  # Why."), lines="1-3")
