@@ -11,7 +11,7 @@ from memory_cli.store.config import with_setting
 from memory_cli.store.snapshot import Snapshot
 
 # Pages that were written for another tool should not block a first commit.
-_ONLY_WARNINGS = ("dangling_link", "oversized_page")
+ONLY_WARNINGS = ("dangling_link", "oversized_page")
 
 
 def pages_setting(folder: Path, root: Path, boundary: Path) -> str:
@@ -32,7 +32,7 @@ def adopt_pages(change: Change, setting: str) -> int | None:
     """Point the config at the folder, and give the number of pages there if it can be read."""
     config = with_setting(change.read_json(layout.CONFIG), "pages.dir", setting)
     checks = config["validate"] = _dict_or_empty(config.get("validate"))
-    checks["severity"] = dict.fromkeys(_ONLY_WARNINGS, "warning") | _dict_or_empty(
+    checks["severity"] = dict.fromkeys(ONLY_WARNINGS, "warning") | _dict_or_empty(
         checks.get("severity")
     )
     change.write_json(layout.CONFIG, config)

@@ -1,10 +1,12 @@
 """Bring pages into the store, byte for byte."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from memory_cli.authoring.adopt import ONLY_WARNINGS
 from memory_cli.authoring.slugs import slug_fault
 from memory_cli.checks.validate.in_file import oversized_pages
 from memory_cli.checks.validate.links import link_faults
@@ -95,7 +97,7 @@ class _Ingestion:
             self.change.workspace.progress("Checking pages", done, len(pages))
         written = self._write()
         self._warn()
-        return written
+        return replace(written, warnings=[*written.warnings, *self._coming_failures()])
 
     def _take(self, page: IncomingPage) -> None:
         if page.fault:
@@ -153,6 +155,20 @@ class _Ingestion:
             change.write(layout.CONFIG, allowing_secrets)
         done = change.apply(message, verbatim=True)
         return replace(done, checkpoint=checkpoint, commit=done.commit or commit)
+
+    def _coming_failures(self) -> Iterator[Notice]:
+        """What is a warning here is an error to `validate`, unless the config says otherwise."""
+        severity = self.config.table("validate.severity")
+        for code in ONLY_WARNINGS:
+            count = sum(any(n.code == code for n in page.warnings) for page in self.outcomes)
+            if count and severity.get(code, "error") == "error":
+                message = (
+                    f"`validate` will fail with {code} for {plural(count, 'page')}. To allow that, "
+                    f'put "validate": {{"severity": {{"{code}": "warning"}}}} in this file.'
+                )
+                yield Notice(
+                    "will_not_validate", self.change.workspace.shown(layout.CONFIG), message
+                )
 
     def _warn(self) -> None:
         """After the last page, since a link may lead to one that came later."""

@@ -91,8 +91,11 @@ class Filters(NamedTuple):
 
 
 def _has_tag(held: set[str], wanted: str) -> bool:
-    """`a,b` is two tags, as it is when they are written."""
-    return wanted in held or ("," in wanted and held.issuperset(fields.tags(wanted)))
+    """`a,b` is two tags, as it is when they are written. `ops` stands for `ops/tls` too."""
+    if wanted in held:
+        return True
+    parts = [f"{part.removeprefix('#')}/" for part in fields.tags(wanted)]
+    return bool(parts) and all(any(f"{tag}/".startswith(part) for tag in held) for part in parts)
 
 
 def is_about(entry: Entry, path: str) -> bool:

@@ -62,7 +62,7 @@ def oversized_pages(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Fa
                 "oversized_page",
                 entry.path,
                 f"The page has {len(entry.content):,} characters, over the {limit:,} of "
-                "pages.max_chars. Split it into linked pages.",
+                f"pages.max_chars. Split it into linked pages, or raise that in {layout.CONFIG}.",
             )
 
 

@@ -12,9 +12,11 @@ from memory_cli.store.entry import Link, Section
 from memory_cli.store.pages.blocks import parse_blocks
 from memory_cli.store.pages.links import LinkSpan, Scanner
 from memory_cli.store.pages.source import Source, with_unix_line_ends
+from memory_cli.store.pages.templates import is_template
 
 # A longer section is cut into parts, so that a hit shows the passage and not a wall of text.
 SECTION_CHARS = 2000
+_NOT_A_TAG = r"[\d/-]+|(?i:(?=.*\d)[\da-f]{3,8})"
 
 
 class Heading(NamedTuple):
@@ -64,8 +66,15 @@ class Body:
             found.link
             for found in self.link_spans
             if found.syntax != "html"
+            and not self._scanner.is_aside(found.start)
+            and not is_template(self.source.text[found.start : found.end])
             and (found.syntax != "definition" or self.label_of(found) in used)
         ]
+
+    def tags(self) -> list[str]:
+        """The `#tags` of the text. `#123` names an issue, and `#1e90ff` a colour."""
+        tags = (tag.rstrip("/-") for tag in self._scanner.hashtags)
+        return [tag for tag in tags if not re.fullmatch(_NOT_A_TAG, tag)]
 
     def sections(self) -> list[Section]:
         """Each starts with its heading. One with no text of its own joins the next."""

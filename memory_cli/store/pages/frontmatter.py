@@ -15,6 +15,7 @@ from memory_cli.results import Json
 from memory_cli.store import limits
 from memory_cli.store.decoding import Unreadable
 from memory_cli.store.pages.source import Source
+from memory_cli.store.pages.templates import mask_templates, unmask_templates
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = r"\A\s*?(?<![^\r\n])---[ \t]*+(?:\r\n?|\n)"
@@ -122,8 +123,8 @@ class _Builder:
     def take(self, event: Any) -> None:
         start, end = self.offset + event.start_mark.index, self.offset + event.end_mark.index
         if isinstance(event, yaml.ScalarEvent):
-            size = len(event.value) + 1
-            self._add(Node("scalar", start, end, event.value, size=size), event.anchor)
+            text = unmask_templates(event.value)
+            self._add(Node("scalar", start, end, text, size=len(text) + 1), event.anchor)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise self._fault("has an alias that is not defined. Put it in quotes", start)
@@ -138,10 +139,9 @@ class _Builder:
             self._add(self._as_typed(node), anchor)
 
     def _as_typed(self, node: Node) -> Node:
-        """YAML takes `[[page]]` for a list in a list, and `{{date}}` for a mapping as a key."""
+        """YAML takes `[[page]]` for a list in a list."""
         text = self.source.text
-        is_link = _BARE_WIKILINK.fullmatch(text, node.start, node.end)
-        if node.flow and (is_link or text.startswith("{{", node.start)):
+        if node.flow and _BARE_WIKILINK.fullmatch(text, node.start, node.end):
             typed = text[node.start : node.end]
             return Node("scalar", node.start, node.end, typed, size=len(typed))
         return node
@@ -168,7 +168,7 @@ class _Builder:
 def _compose(source: Source, start: int, end: int) -> Node | None:
     builder = _Builder(source, start)
     # The C parser would not count a leading byte order mark in its offsets.
-    block = source.text[start:end].replace("\ufeff", " ")
+    block = mask_templates(source.text[start:end].replace("\ufeff", " "))
     try:
         for event in yaml.parse(block, _LOADER):
             builder.take(event)

@@ -4,6 +4,7 @@ markdown-it gives no positions inside a paragraph, so the paragraphs that it fin
 """
 
 import re
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,11 +20,12 @@ _WIKILINK = r"\[\[(?P<wiki>[^\[\]\r\n`]++(?:`[^\[\]\r\n`]*+`[^\[\]\r\n`]*+)*+)\]
 _MARKUP = re.compile(
     rf"\\[!-/:-@\[-`{{-~]|(?P<ticks>`++)|{_WIKILINK}|(?P<open>\[)|(?P<close>\])"
     r"|(?P<verbatim><!--|\$\$|<(?:code|pre|script|style)\b)|(?P<tag><[A-Za-z][^<>`]*+>)"
+    r"|(?P<aside>%%|<%)|(?<!\S)#(?P<hashtag>\w[\w/-]*+)"
 )
 # Finding a character first is several times quicker than trying all of the above at each.
-_MARKUP_START = re.compile(r"[\\`\[\]<$]")
+_MARKUP_START = re.compile(r"[\\`\[\]<$%#]")
 _TICKS = re.compile("`+")
-_CLOSERS = {"<!--": "-->", "$$": "$$"}
+_CLOSERS = {"<!--": "-->", "$$": "$$", "%%": "%%", "<%": "%>"}
 _GAP = r"[ \t]*+(?:(?:\r\n?|\n)[ \t>]*+)?+"
 _BEFORE_TARGET = re.compile(_GAP)
 _AFTER_TARGET = re.compile(
@@ -62,6 +64,13 @@ class Scanner:
         self.link_spans: list[LinkSpan] = []
         # Whatever stands in single brackets, and so may use a link reference definition.
         self.labels: set[str] = set()
+        self.hashtags: list[str] = []
+        # The starts and ends, in turn, of Obsidian's comments and of template commands.
+        self._aside_bounds: list[int] = []
+        self._unclosed_asides: set[str] = set()
+
+    def is_aside(self, offset: int) -> bool:
+        return bisect_right(self._aside_bounds, offset) % 2 == 1
 
     def paragraph(self, position: int, end: int) -> None:
         text, opened = self.text, list[int]()
@@ -83,8 +92,8 @@ class Scanner:
                     unclosed.add(mark[0])
                 else:
                     position = close + len(closer)
-            elif mark["tag"]:
-                self._tag(*mark.span())
+            elif mark.lastgroup in ("tag", "aside", "hashtag"):
+                self._note(mark)
             elif mark["wiki"]:
                 # `[[1]](notes.md)` is a markdown link whose label has brackets.
                 if (after := self._inline(position, end)) == position:
@@ -101,6 +110,20 @@ class Scanner:
             self.paragraph(start, end)  # A footnote, which CommonMark does not know.
         elif span := self._destination(head.end(), end):
             self._add(span[0], span[1], "definition", head.span(1))
+
+    def _note(self, mark: re.Match[str]) -> None:
+        if mark["tag"]:
+            self._tag(*mark.span())
+        elif self.is_aside(mark.start()):
+            return
+        elif mark["hashtag"]:
+            self.hashtags.append(mark["hashtag"])
+        elif mark[0] not in self._unclosed_asides:
+            # An aside may run over several paragraphs.
+            if (close := self.text.find(_CLOSERS[mark[0]], mark.end())) < 0:
+                self._unclosed_asides.add(mark[0])
+            else:
+                self._aside_bounds += [mark.start(), close + 2]
 
     def _close_bracket(self, start: int, position: int, end: int) -> int:
         after = self._inline(position, end)

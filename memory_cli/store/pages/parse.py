@@ -11,6 +11,7 @@ from memory_cli.store.pages.body import Body
 from memory_cli.store.pages.frontmatter import Frontmatter, read_frontmatter
 from memory_cli.store.pages.links import frontmatter_links
 from memory_cli.store.pages.source import Source, with_unix_line_ends
+from memory_cli.store.pages.templates import is_template
 
 
 def _tags(value: Any) -> list[str]:
@@ -54,6 +55,7 @@ def parse_page(path: str, slug: str, data: bytes) -> Parsed:
     values, notices = _read_fields(path, source, front)
     first_heading = next((heading.text for heading in body.headings if heading.level == 1), "")
     values["title"] = values.get("title", "").strip() or first_heading or slug.rpartition("/")[2]
+    values["tags"] = list(dict.fromkeys([*values.get("tags", ()), *body.tags()]))
     entry = Entry(
         id=layout.PAGE_ID_PREFIX + slug,
         path=path,
@@ -95,6 +97,7 @@ def _declared_links(source: Source, front: Frontmatter) -> list[Link]:
     return [
         {**found.link, "line": source.line_at(scalar.start)}
         for scalar, found in frontmatter_links(front.root)
+        if not is_template(found.link["target"])
     ]
 
 
