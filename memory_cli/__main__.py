@@ -12,6 +12,8 @@ def run() -> int:
         os.execv(sys.executable, [*map(os.fsencode, python), *map(_as_utf8, sys.argv[1:])])
     # Imports and indexes make many objects and few cycles: looking for those is time lost.
     gc.set_threshold(200_000)
+    # Starting NumPy's threads costs more than they save on the model's few vectors.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from memory_cli.cli import main
 
     code = main()

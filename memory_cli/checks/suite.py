@@ -70,6 +70,7 @@ def run_suite(snapshot: Snapshot, ids: Sequence[str] = (), *, strict: bool = Fal
     started, staged = time.perf_counter(), Staged.of(snapshot)
     corpus, workspace = Corpus.of(snapshot), snapshot.workspace
     cases = chosen_cases(snapshot, ids)
+    semantic.keep_queries(snapshot, (query for case in cases for query in case.queries))
     failures: list[Failure] = []
     for done, case in enumerate(cases, 1):
         failures += failures_of(snapshot, case)

@@ -161,3 +161,10 @@ def test_rules_come_back_once_beside_the_matches(project):
     assert [rule["id"] for rule in many["rules"]] == ["rule"]
     assert all("rules" not in each for each in many["queries"])
     assert "rules" not in project.ok("search", "one", "--no-rules")
+
+
+def test_the_first_of_several_lines_says_what_a_query_is_about(project):
+    project.memory("m1", "Uploads are slow.")
+    project.memory("m2", "Backups are slow.")
+    assert project.found("Fix the backups\n\nSeen during uploads.") == ["m2", "m1"]
+    assert project.found("Fix the uploads\n\nSeen during backups.") == ["m1", "m2"]

@@ -111,8 +111,7 @@ class LexicalLane(Lane):
 
     def _however_joined(self, word: Word, whole: Scores) -> Scores:
         """The word itself, its halves written apart, or a compound of it. Else a near spelling."""
-        apart = self._compounds.documents_with_halves(word)
-        if apart := [number for number in apart if number not in whole]:
+        if apart := list(self._compounds.documents_with_halves(word) - whole.keys()):
             top = self._idf(len(whole) + len(apart)) * (_K1 + 1)
             whole = whole | self._saturate(top, apart, [CONTENT_WEIGHT] * len(apart))
         terms = self._compounds.terms_around(word, is_known=bool(whole))

@@ -1,12 +1,13 @@
 """Load a model, and keep between runs what is slow to work out from its files.
 
-Optimising the graph takes eight times as long as reading the optimised one.
+Optimising the graph takes several times as long as reading the optimised one.
 """
 
 import json
 import marshal
 import os
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,13 @@ import onnxruntime
 from memory_cli import __version__
 from memory_cli.search.semantic import chance
 from memory_cli.search.semantic.files import ModelFiles, no_model
-from memory_cli.search.semantic.model import Encoder, Model, open_session, unpadded_tokenizer
+from memory_cli.search.semantic.model import Encoder, Model, open_session
 from memory_cli.search.semantic.settings import ModelSettings, read_settings
+from memory_cli.search.semantic.tokenizer import Tokenizer
 from memory_cli.search.semantic.vectors import Vectors
 from memory_cli.store.local_state import load_cache, save_cache
 
 _GRAPH, _MANIFEST = "model.onnx", "model.manifest"
-_LATIN_VOCABULARY_SHARE = 0.8
 # Its vector is kept too. Another one shows that the graph was optimised for another processor.
 _PROBE = "Is this the same model?"
 # The last model that this process loaded, by its signature.
@@ -34,8 +35,7 @@ def load_model(files: ModelFiles, cache: Path | None = None) -> Model:
     """`cache` is a folder to keep the work in."""
     try:
         settings = read_settings(files.tokenizer.parent)
-        stamps = [(str(path), _stamp(path)) for path in files]
-        signature = repr((__version__, onnxruntime.__version__, settings, stamps))
+        signature = repr((__version__, onnxruntime.__version__, settings, _stamps(files)))
         if not (model := _loaded.get(signature)):
             kept = _from_cache(cache, signature, settings) if cache else None
             model = kept or _from_files(files, settings, cache, signature)
@@ -57,9 +57,10 @@ def _from_cache(cache: Path, signature: str, settings: ModelSettings) -> Model |
         return None
     with suppress(Exception):
         kept = marshal.loads(data[len(signature.encode()) :])
-        stamp, tokenizer, probe, fingerprint, is_for_latin, spread = kept
-        if stamp == _stamp(cache / _GRAPH):
-            encoder = Encoder(open_session(cache / _GRAPH, is_optimised=True), tokenizer, settings)
+        name, stamps, saved, probe, fingerprint, is_for_latin, spread = kept
+        if stamps == _stamps((cache / name).iterdir()):
+            session = open_session(cache / name / _GRAPH, is_optimised=True)
+            encoder = Encoder(session, Tokenizer(saved), settings)
             if encoder.vector(_PROBE).tobytes() == probe:
                 return Model(encoder, fingerprint, len(probe), is_for_latin, chance.Spread(*spread))
     return None
@@ -69,31 +70,33 @@ def _from_files(
     files: ModelFiles, settings: ModelSettings, cache: Path | None, signature: str
 ) -> Model:
     saved = json.loads(files.tokenizer.read_bytes())
-    tokenizer = unpadded_tokenizer(saved)
-    session, stamp = _optimise(files.weights, cache)
+    tokenizer = Tokenizer(saved)
+    session, folder = _optimise(files.weights, cache)
     encoder = Encoder(session, tokenizer, settings)
     probe, spread = encoder.vector(_PROBE).tobytes(), _measure_chance(encoder)
-    fingerprint, is_for_latin = (
-        _fingerprint(files, settings),
-        _is_for_latin(saved["model"]["vocab"]),
-    )
-    if cache and stamp:
-        kept = stamp, tokenizer, probe, fingerprint, is_for_latin, tuple(spread)
-        save_cache(cache / _MANIFEST, signature.encode() + marshal.dumps(kept))
+    fingerprint, is_for_latin = _fingerprint(files, settings), tokenizer.is_for_latin()
+    if folder:
+        with suppress(OSError):
+            stamps = _stamps(folder.iterdir())
+            kept = folder.name, stamps, saved, probe, fingerprint, is_for_latin, tuple(spread)
+            save_cache(folder.with_name(_MANIFEST), signature.encode() + marshal.dumps(kept))
     return Model(encoder, fingerprint, len(probe), is_for_latin, spread)
 
 
-def _optimise(weights: Path, cache: Path | None) -> tuple[Any, tuple[int, int] | None]:
-    """A session, and the stamp of its graph if that could be saved. A full disk is only slower."""
+def _optimise(weights: Path, cache: Path | None) -> tuple[Any, Path | None]:
+    """A session, and the new folder that has its graph, if that could be saved.
+
+    Another process may be reading the old folder, so that is removed and never written over.
+    """
+    from shutil import rmtree
+
     if cache:
-        draft = cache / f"{os.urandom(6).hex()}.{_GRAPH}"
-        try:
-            with suppress(Exception):
-                session, stamp = open_session(weights, save_to=draft), _stamp(draft)
-                draft.replace(cache / _GRAPH)
-                return session, stamp
-        finally:
-            draft.unlink(missing_ok=True)
+        for old in cache.glob("model-*"):
+            rmtree(old, ignore_errors=True)
+        folder = cache / f"model-{os.urandom(6).hex()}"
+        with suppress(Exception):
+            folder.mkdir()
+            return open_session(weights, save_to=folder / _GRAPH), folder
     return open_session(weights), None
 
 
@@ -110,11 +113,5 @@ def _fingerprint(files: ModelFiles, settings: ModelSettings) -> str:
     return "".join(f"{zlib.crc32(part):08x}" for part in parts)
 
 
-def _is_for_latin(vocabulary: dict[str, int] | list[list[Any]]) -> bool:
-    tokens = vocabulary if isinstance(vocabulary, dict) else [token for token, _ in vocabulary]
-    return sum(map(str.isascii, tokens)) > _LATIN_VOCABULARY_SHARE * len(tokens)
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
+def _stamps(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
+    return [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(paths)]

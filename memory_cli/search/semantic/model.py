@@ -1,30 +1,27 @@
 """A sentence-embedding model, run by ONNX Runtime on the CPU."""
 
-import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from memory_cli.search.semantic.chance import Spread
 from memory_cli.search.semantic.settings import POOLERS, ModelSettings
+from memory_cli.search.semantic.tokenizer import MAX_TOKENS, Tokenizer
 
-_MAX_TOKENS = 256
-# More than _MAX_TOKENS can hold, so that a huge text is not tokenised only to be cut.
-_MAX_CHARS = 16 * _MAX_TOKENS
+# More than MAX_TOKENS can hold, so that a huge text is not tokenised only to be cut.
+_MAX_CHARS = 16 * MAX_TOKENS
 
 
 class Encoder:
     """Text in, vector out."""
 
-    def __init__(self, session: Any, tokenizer: str, settings: ModelSettings) -> None:
+    def __init__(self, session: Any, tokenizer: Tokenizer, settings: ModelSettings) -> None:
         self._session = session
         self._inputs = [given.name for given in session.get_inputs()]
-        opened = Tokenizer.from_str(tokenizer)
-        self._tokenizer = opened.compile() if hasattr(opened, "compile") else opened
+        self._tokenizer = tokenizer
         self._settings = settings
 
     def vector(self, text: str, *, is_query: bool = False) -> NDArray[np.int8]:
@@ -36,7 +33,7 @@ class Encoder:
         settings = self._settings
         prefix = settings.query_prefix if is_query else settings.document_prefix
         clean = text[:_MAX_CHARS].encode(errors="replace").decode()
-        ids = np.array([self._tokenizer.encode(prefix + clean).ids], dtype=np.int64)
+        ids = np.array([self._tokenizer.ids(prefix + clean)], dtype=np.int64)
         known = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
@@ -46,7 +43,7 @@ class Encoder:
         output = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
         if output.ndim == 2:
             if prefix and not settings.pools_prefix and settings.pooling != "cls":
-                output = output[len(self._tokenizer.encode(prefix).ids) - 1 :]
+                output = output[len(self._tokenizer.ids(prefix)) - 1 :]
             output = POOLERS[settings.pooling](output)
         vector: NDArray[np.int8] = np.rint(output * 127 / np.abs(output).max()).astype(np.int8)
         return vector
@@ -69,12 +66,6 @@ class Model(NamedTuple):
         return not self.is_for_latin or word.isascii()
 
 
-def unpadded_tokenizer(saved: dict[str, Any]) -> str:
-    # tokenizers 1.0 changed the methods that set these, and not the file's format.
-    cut = {"direction": "Right", "max_length": _MAX_TOKENS, "strategy": "LongestFirst", "stride": 0}
-    return json.dumps({**saved, "padding": None, "truncation": cut})
-
-
 def open_session(weights: Path, *, is_optimised: bool = False, save_to: Path | None = None) -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -86,4 +77,8 @@ def open_session(weights: Path, *, is_optimised: bool = False, save_to: Path | N
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     if save_to:
         options.optimized_model_filepath = str(save_to)
+        # Weights in a file of their own are mapped into memory, which halves the time to load.
+        options.add_session_config_entry(
+            "session.optimized_model_external_initializers_file_name", "weights"
+        )
     return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])

@@ -98,3 +98,13 @@ def test_without_the_model_diff_refuses_and_add_says_so(meaning, monkeypatch, tm
     tyres = ("add", "The automobile needs new tyres.", "-q")
     assert "without the model" in meaning.fails(*tyres, "car wheels")["message"]
     assert meaning.ok(*tyres, "tyres")["warnings"][0]["code"] == "model_unavailable"
+
+
+def test_a_store_of_three_on_one_subject(project, model_files):
+    project.configure(search={"semantic": True})
+    facts = ["Ana owns a golden retriever.", "Bo walks his beagle daily.", "Cy feeds a poodle."]
+    for number, content in enumerate(facts):
+        project.memory(f"m{number}", content)
+    assert sorted(project.found("dogs")) == ["m0", "m1", "m2"]
+    for query in ("how do volcanoes form", "tax return deadline", "kubernetes ingress timeout"):
+        assert project.found(query) == []

@@ -78,3 +78,10 @@ def test_a_failed_download_names_its_cause(meaning, hub, model, named):
     del hub.files["onnx/model.onnx"]
     meaning.configure(search={"model": model})
     assert named in meaning.spawn("init", "--semantic").out
+
+
+def test_a_models_own_settings_come_with_it(meaning, hub, tmp_path):
+    hub.files["1_Pooling/config.json"] = b'{"pooling_mode_cls_token": true}'
+    meaning.configure(search={"model": MODEL})
+    assert meaning.spawn("init", "--semantic").code == 0
+    assert list(tmp_path.glob("hub/**/snapshots/*/1_Pooling/config.json"))
