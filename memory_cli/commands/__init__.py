@@ -24,6 +24,7 @@ GROUPS = {
         "context": "build the block that an agent should read",
     },
     "Check": {
+        "audit": "find the lines of AGENTS.md that are no longer true",
         "test": "run the retrieval tests",
         "validate": "check files, links and limits",
         "diff": "see how recall differs between two revisions",

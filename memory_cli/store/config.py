@@ -55,6 +55,7 @@ SETTINGS: dict[str, tuple[Any, fields.Reader]] = {
     "context.threshold": (0.3, _probability),
     "context.pages": (True, fields.flag),
     "verify.daily_budget": (20, fields.whole_number(0)),
+    "audit.ignore": ([], fields.texts),
     "git.auto_commit": (False, fields.flag),
 }
 _SECTIONS = {key.rsplit(".", depth)[0] for key in SETTINGS for depth in (1, 2)}

@@ -1,0 +1,137 @@
+"""The texts to audit: instruction files, a store's entries, or the files that were named."""
+
+import json
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from memory_cli.references import instruction_files
+from memory_cli.references.tree import Tree
+from memory_cli.results import Notice, Refused
+from memory_cli.store.decoding import Unreadable, check_size, decode
+from memory_cli.store.entry import HISTORY_PRIORITY
+from memory_cli.store.snapshot import Snapshot
+
+_MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
+_CONTENT = re.compile(r'"content"\s*:\s*"((?:[^"\\]|\\.)*)"')
+
+
+class Document(NamedTuple):
+    # From the top of the repository.
+    path: str
+    data: bytes
+    text: str
+
+    @property
+    def prose(self) -> str:
+        """The text, with all of a memory's file but its content blanked, so that offsets hold."""
+        content = _CONTENT.search(self.text) if self.path.endswith(".json") else None
+        if not content:
+            return self.text
+        words = re.sub(r"\\u[0-9a-fA-F]{4}|\\.", lambda escape: " " * len(escape[0]), content[1])
+        return re.sub(r"[^\n]", " ", self.text[: content.start(1)]) + words
+
+
+def default_documents(
+    tree: Tree, snapshot: Snapshot | None, warnings: list[Notice]
+) -> list[Document]:
+    paths = [path for path in sorted(tree.blobs) if _is_instructions(path)]
+    documents = _with_linked(tree, paths, warnings)
+    seen = {document.path for document in documents}
+    entries = [path for path in _entry_paths(snapshot) if path in tree.blobs and path not in seen]
+    return documents + _decode_all(dict(tree.read(entries)), warnings)
+
+
+def named_documents(tree: Tree, given: Sequence[str], warnings: list[Notice]) -> list[Document]:
+    """Each file, and the Markdown in each folder."""
+    files: dict[str, bytes] = {}
+    for name in given:
+        place = Path(os.path.realpath(os.path.expanduser(name)))
+        path = Path(os.path.relpath(place, tree.repository.root)).as_posix()
+        if place.is_dir():
+            start = "" if path == "." else f"{path}/"
+            inside = (file for file in sorted(tree.blobs) if file.startswith(start))
+            files.update(
+                tree.read(f for f in inside if f.endswith(_MARKDOWN) or _is_instructions(f))
+            )
+            continue
+        try:
+            files[path] = place.read_bytes()
+        except OSError as error:
+            raise Refused("unreadable_file", f"Cannot read {name}: {error.strerror}.") from None
+    return _decode_all(files, warnings)
+
+
+def _is_instructions(path: str) -> bool:
+    return instruction_files.is_instruction_file(path) and all(
+        map(instruction_files.is_searched_folder, path.split("/")[:-1])
+    )
+
+
+def _with_linked(tree: Tree, paths: list[str], warnings: list[Notice]) -> list[Document]:
+    """With the files that they include, list, or are symbolic links to."""
+    documents: list[Document] = []
+    seen: set[str] = set()
+    while paths := sorted({_link_target(tree, path) for path in paths} & tree.blobs.keys() - seen):
+        seen.update(paths)
+        read = _decode_all(dict(tree.read(paths)), warnings)
+        documents += read
+        paths = [path for document in read for path in _linked_paths(document)]
+    return sorted(documents, key=lambda document: (document.path.count("/"), document.path))
+
+
+def _link_target(tree: Tree, path: str) -> str:
+    if path not in tree.opaque:
+        return path
+    root = tree.repository.root
+    real = Path(os.path.realpath(root / path))
+    return real.relative_to(root).as_posix() if real.is_relative_to(root) else path
+
+
+def _linked_paths(document: Document) -> Iterator[str]:
+    folder, name = posixpath.split(document.path)
+    names = instruction_files.included_names(document.text)
+    if name == instruction_files.INDEX:
+        names += instruction_files.topic_names(document.text)
+    return (posixpath.normpath(posixpath.join(folder, name)) for name in names)
+
+
+def _entry_paths(snapshot: Snapshot | None) -> list[str]:
+    """Of the entries that claim to be true today: not the record of an event."""
+    if snapshot is None:
+        return []
+    from memory_cli.index.corpus import Corpus
+
+    return sorted(
+        snapshot.workspace.repository_path(entry.path)
+        for entry in Corpus.of(snapshot).entries()
+        if entry.is_live(snapshot.now) and entry.priority > HISTORY_PRIORITY
+        if entry.kind != "episodic"
+    )
+
+
+def _decode_all(files: dict[str, bytes], warnings: list[Notice]) -> list[Document]:
+    documents = []
+    for path, data in files.items():
+        try:
+            check_size(data)
+            documents.append(Document(path, data, decode(data)))
+        except Unreadable as fault:
+            warnings.append(fault.notice(path))
+    return documents
+
+
+def with_replacements(document: Document, replacements: dict[tuple[int, int], str]) -> bytes:
+    """The file's bytes with these spans of its text replaced, in its own encoding."""
+    encoding = json.detect_encoding(document.data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if document.data.startswith(b"\xff\xfe") else "-be"
+    text, limit = document.text, len(document.text)
+    for (start, end), new in sorted(replacements.items(), reverse=True):
+        if end <= limit:
+            text, limit = text[:start] + new + text[end:], start
+    mark = document.data.removesuffix(document.text.encode(encoding))
+    return mark + text.encode(encoding)

@@ -1,0 +1,137 @@
+"""A stretch of history, arranged for the audit's questions."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from memory_cli.git import changes
+from memory_cli.git.changes import ON_DISK, FileChange
+from memory_cli.references.instruction_files import is_instruction_file
+from memory_cli.references.targets import runner_of
+from memory_cli.references.tree import PathSet, Tree, stream_blobs
+
+K = TypeVar("K")
+
+
+class Removal(NamedTuple):
+    # None if it is not committed yet.
+    commit: str | None
+    # The path that is gone, or the file that defined the name.
+    path: str
+    # What to write instead, if it was renamed.
+    new_name: str | None
+    # Whether it was still there when a document first named it.
+    was_true: bool
+
+
+class History:
+    """All of it, or what came after `since`. Git is asked only when something is needed."""
+
+    def __init__(self, tree: Tree, documents: Iterable[str], since: str | None = None) -> None:
+        self.tree = tree
+        self.since = since
+        self.has_blobs = since == tree.head or not changes.is_partial(tree.repository)
+        self._document_names = set(map(posixpath.basename, documents))
+        self._manifests: dict[object, list[tuple[FileChange, str, str]]] = {}
+        self._renames: dict[str | None, dict[str, str]] = {}
+
+    @cached_property
+    def changes(self) -> list[FileChange]:
+        """Newest first."""
+        if self.tree.head in (None, self.since):
+            return self.tree.changes
+        revisions = f"{self.since}..HEAD" if self.since else "HEAD"
+        return self.tree.changes + changes.committed_changes(self.tree.repository, revisions)
+
+    @cached_property
+    def by_path(self) -> dict[str, list[FileChange]]:
+        return _grouped((change.path, change) for change in self.changes)
+
+    @cached_property
+    def by_commit(self) -> dict[str | None, list[FileChange]]:
+        return _grouped((change.commit, change) for change in self.changes)
+
+    @cached_property
+    def deletions(self) -> dict[str, FileChange]:
+        """The last deletion of each file that is not there now."""
+        deleted = (c for c in reversed(self.changes) if not c.new and c.path not in self.tree.blobs)
+        return {change.path: change for change in deleted}
+
+    @cached_property
+    def deleted(self) -> PathSet:
+        return PathSet(self.deletions)
+
+    def renames(self, commit: str | None) -> dict[str, str]:
+        if commit not in self._renames:
+            least = 50 if self.has_blobs else 100
+            self._renames[commit] = changes.renames_in(self.tree.repository, commit, least)
+        return self._renames[commit]
+
+    def first_mention(self, name: str) -> int:
+        """The age of the first document to have `name`. Blame would give a later edit."""
+        if self.since:
+            return len(self.changes) + 1
+        wanted = name.encode(errors="replace")
+        return next((age for age, text in self._added_lines if wanted in text), 0)
+
+    @cached_property
+    def _added_lines(self) -> list[tuple[int, bytes]]:
+        """The lines that each version of a document was the first to have, oldest first."""
+        versions = [
+            change
+            for path, its_changes in self.by_path.items()
+            if posixpath.basename(path) in self._document_names or is_instruction_file(path)
+            for change in its_changes
+            if change.commit and change.new and self.has_blobs
+        ]
+        texts = dict(self.read(versions, "new"))
+        seen: set[bytes] = set()
+        added = []
+        for change in sorted(versions, key=lambda change: -change.age):
+            lines = set(texts.get(change.new, b"").split(b"\n")) - seen
+            seen |= lines
+            added.append((change.age, b"\n".join(lines)))
+        return added
+
+    def manifest_versions(
+        self, runner: str, folders: tuple[str, ...] | None
+    ) -> list[tuple[FileChange, str, str]]:
+        """Changes to a runner's files in these folders or in any, newest first, with texts."""
+        if (runner, folders) not in self._manifests:
+            paths = {path for path in self.by_path if runner_of(path) == runner}
+            paths = {p for p in paths if folders is None or posixpath.dirname(p) in folders}
+            wanted = [change for change in self.changes if change.old and change.path in paths]
+            texts = zip(wanted, self.texts(wanted), strict=True)
+            self._manifests[runner, folders] = [(change, old, new) for change, (old, new) in texts]
+        return self._manifests[runner, folders]
+
+    def read(self, wanted: Iterable[FileChange], side: str) -> Iterator[tuple[str, bytes]]:
+        """The "old" or the "new" content of these changes, by blob."""
+        blobs = dict.fromkeys(getattr(change, side) for change in wanted)
+        return stream_blobs(self.tree.repository, [b for b in blobs if b not in ("", ON_DISK)])
+
+    def texts(self, wanted: list[FileChange]) -> list[tuple[str, str]]:
+        """The text before and after each change."""
+        sides = [*wanted, *(change._replace(old=change.new) for change in wanted)]
+        stored = {blob: _as_text(data) for blob, data in self.read(sides, "old")}
+        on_disk = dict(self.tree.read(change.path for change in wanted if change.new == ON_DISK))
+        return [
+            (
+                stored.get(c.old, ""),
+                _as_text(on_disk.get(c.path, b"")) if c.new == ON_DISK else stored.get(c.new, ""),
+            )
+            for c in wanted
+        ]
+
+
+def _as_text(data: bytes) -> str:
+    return data.decode("utf-8-sig", "replace")
+
+
+def _grouped(pairs: Iterable[tuple[K, FileChange]]) -> dict[K, list[FileChange]]:
+    groups = defaultdict(list)
+    for key, change in pairs:
+        groups[key].append(change)
+    return groups

@@ -1,0 +1,109 @@
+"""Decide which references are absent from the tree, and ask history about those."""
+
+import os
+from collections.abc import Collection
+from hashlib import sha256
+from typing import NamedTuple
+
+from memory_cli.audit.history import History, Removal
+from memory_cli.audit.names import name_removals, target_removal
+from memory_cli.audit.paths import path_removal
+from memory_cli.git import changes
+from memory_cli.git.changes import ON_DISK
+from memory_cli.references.extraction import Reference
+from memory_cli.references.places import exact_places, tail_of
+from memory_cli.references.targets import RUNNERS, defines
+from memory_cli.references.tree import Tree, folders_above, is_code
+
+_WORDS = ("identifier", "variable")
+
+
+class Mention(NamedTuple):
+    document: str
+    reference: Reference
+
+    @property
+    def key(self) -> str:
+        """All that history's answer depends on."""
+        kind, _, _, _, is_marked, _ = self.reference
+        return f"{self.document}\0{kind}\0{self.reference.label}\0{is_marked}"
+
+
+def absent_mentions(tree: Tree, mentions: Collection[Mention]) -> list[Mention]:
+    """Those that are not where the document would have them, and that git does not ignore."""
+    words = tree.files_with({m.reference.name for m in mentions if m.reference.kind in _WORDS})
+    absent, places = [], {}
+    for mention in mentions:
+        document, reference = mention
+        if reference.kind in _WORDS:
+            is_there = reference.name in words or bool(tree.paths.ending_in(reference.name))
+        elif reference.kind in RUNNERS:
+            above = folders_above(document)
+            is_there = any(
+                path.rpartition("/")[0] in above and defines(targets, reference.name)
+                for path, targets in tree.targets(reference.kind).items()
+            )
+        else:
+            exact = exact_places(reference, document)
+            is_there = not exact or any(map(tree.has, exact))
+            places[mention] = [] if is_there else exact
+        if not is_there:
+            absent.append(mention)
+    ignored = _ignored(tree, {place for exact in places.values() for place in exact})
+    return [mention for mention in absent if ignored.isdisjoint(places.get(mention, ()))]
+
+
+def is_elsewhere(tree: Tree, reference: Reference) -> bool:
+    """Whether an absent reference fits something in another folder."""
+    if reference.kind in RUNNERS:
+        return any(
+            defines(names, reference.name) for names in tree.targets(reference.kind).values()
+        )
+    return reference.kind in ("path", "module") and bool(tree.paths.ending_in(tail_of(reference)))
+
+
+def _ignored(tree: Tree, paths: set[str]) -> set[str]:
+    """A rule such as `dist/` matches only what git knows to be a folder, so both are asked."""
+    asked = [path + end for path in sorted(paths) if "\0" not in path for end in ("", "/")]
+    return {path.rstrip("/") for path in changes.ignored_among(tree.repository, asked)}
+
+
+def find_removals(history: History, absent: list[Mention]) -> dict[Mention, Removal]:
+    """Answers are kept for as long as the commit and the files that differ from it are the same."""
+    if not absent:
+        return {}
+    tree, state = history.tree, _state(history)
+    kept = {} if history.since else tree.load("removals")
+    answers = kept["answers"] if kept.get("state") == state else {}
+    if asked := {m.key: m for m in absent if m.key not in answers}:
+        answers |= _ask(history, list(asked.values()))
+        if not history.since:
+            tree.save("removals", {"state": state, "answers": answers})
+    removals = {m: Removal(*answers[m.key]) for m in absent if answers[m.key]}
+    ignored = _ignored(tree, {removal.path for removal in removals.values()})
+    return {m: removal for m, removal in removals.items() if removal.path not in ignored}
+
+
+def _state(history: History) -> str:
+    tree = history.tree
+    shallow = tree.repository.common_dir / "shallow"
+    edited = [path for path, blob in tree.blobs.items() if blob == ON_DISK and is_code(path)]
+    digest = sha256(shallow.read_bytes() if os.path.exists(shallow) else b"")
+    changed = [c for c in tree.changes if is_code(c.path) or not (c.old and c.new)]
+    digest.update(ascii([tree.head, history.has_blobs, changed]).encode())
+    for path, data in tree.read(edited):
+        digest.update(os.fsencode(path) + data)
+    return digest.hexdigest()
+
+
+def _ask(history: History, mentions: list[Mention]) -> dict[str, Removal | None]:
+    names = name_removals(history, [m.reference for m in mentions if m.reference.kind in _WORDS])
+    answers = {}
+    for mention in mentions:
+        document, reference = mention
+        if reference.kind in _WORDS:
+            answers[mention.key] = names.get(reference.name)
+        else:
+            find = target_removal if reference.kind in RUNNERS else path_removal
+            answers[mention.key] = find(history, reference, document)
+    return answers

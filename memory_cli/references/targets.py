@@ -1,0 +1,117 @@
+"""The targets of make, just, npm and their like: how each is called, and where it is defined."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Runner(NamedTuple):
+    # What comes before the target in a command.
+    call: str
+    # The paths of the files that define targets.
+    manifests: str
+    # The targets in such a file. `%` in one stands for any text.
+    parse: Callable[[str], set[str]]
+
+
+def _make_targets(text: str) -> set[str]:
+    rules = re.findall(r"(?m)^([^\s#:=][^#:=\n]*)::?(?![:=])", text.replace("\\\n", " "))
+    names = {re.sub(r"\$[({].*", "%", name) for rule in rules for name in rule.split()}
+    # `$(TOOLS):` is a rule for each word of the variable.
+    for variable in re.findall(r"\$[({](\w+)[)}]", " ".join(rules)):
+        values = re.findall(rf"(?m)^{variable}\s*[:+?]*=((?:.*\\\n)*.*)", text)
+        names.update(word for word in " ".join(values).split() if "%" not in word)
+    return names - {"%"}
+
+
+def _matches(pattern: str) -> Callable[[str], set[str]]:
+    return lambda text: set(re.findall(pattern, text, re.MULTILINE))
+
+
+def _keys(load: Callable[[str], Any], *tables: str) -> Callable[[str], set[str]]:
+    def parse(text: str) -> set[str]:
+        try:
+            document = load(text)
+        except (ValueError, RecursionError):
+            return {"%"}  # A file that cannot be read may define anything.
+        names: set[str] = set()
+        for table in tables:
+            value = document
+            for key in table.split("."):
+                value = value.get(key) if isinstance(value, dict) else None
+            names.update(value if isinstance(value, dict) else ())
+        return names
+
+    return parse
+
+
+def _mise_tasks(text: str) -> set[str]:
+    """A file that mise.toml includes has its tasks at the top."""
+    aliases = " ".join(re.findall(r"(?m)^alias\s*=.*", text))
+    tables = re.findall(r"(?m)^\[[\"']?([\w:-]+)[\"']?\]|^[\"']?([\w:-]+)[\"']? *= *\{", text)
+    names = {*map("".join, tables), *re.findall(r"[\"']([\w:-]+)[\"']", aliases)}
+    return _keys(tomllib.loads, "tasks")(text) | names
+
+
+# Options between a runner and its target. Those that are named take a value.
+_OPTIONS = r"(?:(?:-[CFfw]|--(?:filter|prefix|workspace|dir|cwd)) +\S+ +|-\S+ +|\w+=\S* +)*"
+RUNNERS = {
+    "make": Runner(
+        rf"g?make +{_OPTIONS}",
+        r"(?:GNUm|[Mm])akefile(?:\.\w+)?|[^/]*\.(?:mk|mak|make|[Mm]akefile)",
+        _make_targets,
+    ),
+    "just": Runner(
+        rf"just +{_OPTIONS}(?:[\w-]+::)*",
+        r"\.?[Jj]ustfile|[^/]*\.just",
+        _matches(r"^(?:alias +(?=.*:=)|mod\?? +|@?(?=[^:\n]*:(?!=)))([\w-]+)"),
+    ),
+    "npm": Runner(
+        rf"(?:npm +{_OPTIONS}run(?:-script)? +|(?:pnpm|yarn|bun|turbo) +{_OPTIONS}"
+        rf"(?:workspace +\S+ +)?(?:run +)?|npm +(?=test\b|start\b)){_OPTIONS}",
+        r"package\.json",
+        # pnpm, yarn and bun also run a dependency's program.
+        _keys(json.loads, "scripts", "dependencies", "devDependencies"),
+    ),
+    "composer": Runner(
+        r"composer +(?:run(?:-script)? +)?", r"composer\.json", _keys(json.loads, "scripts")
+    ),
+    "deno": Runner(r"deno +task +", r"deno\.jsonc?", _keys(json.loads, "tasks")),
+    "task": Runner(
+        rf"task +{_OPTIONS}",
+        r"[Tt]askfile[\w.-]*\.ya?ml",
+        _matches(r"^ {2,4}[\"']?([\w:.-]+)[\"']?:(?:\s|$)"),
+    ),
+    "mise": Runner(rf"mise +(?:run|r) +{_OPTIONS}", r"\.?mise\.toml|tasks\.toml", _mise_tasks),
+    "poe": Runner(
+        r"(?:poe|pdm +run|pixi +run) +",
+        r"pyproject\.toml|pixi\.toml",
+        _keys(tomllib.loads, "tool.poe.tasks", "tool.pdm.scripts", "tool.pixi.tasks", "tasks"),
+    ),
+    "rake": Runner(
+        r"(?:rake|rails) +(?:\w+:)*",
+        r"Rakefile|[^/]*\.rake",
+        _matches(r"^\s*task[ (]+[:\"']?(\w+)"),
+    ),
+}
+# The package managers' own commands, which work with no script of that name.
+BUILT_IN = frozenset(
+    "add audit ci create dlx exec i init install link outdated pack publish remove run update "
+    "upgrade version why workspace workspaces x".split()
+)
+_MANIFEST = re.compile("|".join(f"(?P<{name}>{r.manifests})" for name, r in RUNNERS.items()))
+
+
+def runner_of(path: str) -> str | None:
+    """The runner whose targets this file defines."""
+    found = _MANIFEST.fullmatch(path.rpartition("/")[2])
+    return found.lastgroup if found else None
+
+
+def defines(targets: set[str], name: str) -> bool:
+    patterns = (target.partition("%") for target in targets if "%" in target)
+    return name in targets or any(
+        name.startswith(start) and name.endswith(end) for start, _, end in patterns
+    )

@@ -1,0 +1,252 @@
+import json
+from unittest.mock import ANY
+
+import pytest
+
+from memory_cli.commands._audit_view import FORMATS
+from tests.project import Project, warning_codes
+
+CODE = "def retry_policy(tries):\n    wait = 2**tries\n    return wait\n"
+MAKEFILE = "build:\n\tgo build\n\nclients:\n\tbuf generate --template clients.yaml\n"
+
+
+@pytest.fixture
+def repo(folder):
+    """A repository with no store."""
+    folder.git("init")
+    folder.write("scripts/gen.sh", "#!/bin/sh\nprotoc api.proto\n")
+    folder.write("scripts/keep.sh", "#!/bin/sh\n")
+    folder.write("Makefile", MAKEFILE)
+    folder.write("package.json", {"scripts": {"e2e": "playwright test", "lint": "eslint"}})
+    folder.write("app/net.py", CODE + 'URL = environ["APP_URL"]\n')
+    folder.write("app/client.py", "pass\n")
+    folder.commit("Start")
+    return folder
+
+
+def instruct(repo, text, path="AGENTS.md"):
+    repo.write(path, text)
+    return repo.commit("Instruct")
+
+
+def found(repo, *flags):
+    findings = repo.run("audit", *flags).json["findings"]
+    return [(f["line"], f["reference"], f.get("suggestion")) for f in findings]
+
+
+@pytest.mark.parametrize(
+    ("line", "reference", "path", "content"),
+    [
+        ("Run `scripts/gen.sh`.", "scripts/gen.sh", "scripts/gen.sh", None),
+        ("Run ./scripts/gen.sh.", "./scripts/gen.sh", "scripts/gen.sh", None),
+        ("See [it](scripts/gen.sh#L2).", "scripts/gen.sh", "scripts/gen.sh", None),
+        ("Never edit `gen.sh` by hand.", "gen.sh", "scripts/gen.sh", None),
+        ("Code is in `app/**/*.py`.", "app/", "app", None),
+        ("Import `app.client`.", "app.client", "app/client.py", None),
+        ("Run `make clients`.", "make clients", "Makefile", "build:\n\tgo build\n"),
+        ("Run `make -j2 build clients`.", "make -j2 clients", "Makefile", "build:\n\tgo build\n"),
+        ("Run `npm run e2e`.", "npm run e2e", "package.json", "{}"),
+        ("Run `CI=1 pnpm e2e`.", "pnpm e2e", "package.json", "{}"),
+        ("Call `retry_policy()`.", "retry_policy", "app/net.py", "pass\n"),
+        ("Call retry_policy first.", "retry_policy", "app/net.py", "pass\n"),
+        ("Set `APP_URL`.", "APP_URL", "app/net.py", CODE),
+    ],
+)
+def test_what_a_later_commit_removes_is_gone(repo, line, reference, path, content):
+    instruct(repo, f"# Notes\n\n{line}\n")
+    assert repo.ok("audit") == {"ok": True, "files": 1, "references": ANY, "findings": []}
+    repo.write(path, content) if content else repo.git("rm", "-r", path)
+    repo.write("CHANGELOG.md", f"Dropped {reference}.\n")
+    commit = repo.commit("Drop it")
+    instruct(repo, f"# Notes\n\n{line} Please.\n")
+    before = repo.files()
+    [finding] = repo.fails("audit")["findings"]
+    assert (finding["code"], finding["path"], finding["line"]) == ("gone", "AGENTS.md", 3)
+    assert (finding["reference"], finding["commit"]) == (reference, commit)
+    assert "Drop it" in finding["message"]
+    assert repo.fails("audit")["findings"] == [finding]
+    assert repo.files() == before
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_fix_changes_the_renamed_path_alone(repo, encoding):
+    text = "é  \r\n`{0}` and [x]({0}#L1), not my-scripts/gen.sh.bak\r\nno line end"
+    instruct(repo, text.format("scripts/gen.sh").encode(encoding))
+    repo.git("mv", "scripts/gen.sh", "scripts/mid.sh")
+    repo.commit()
+    repo.git("mv", "scripts/mid.sh", "generate.sh")
+    repo.commit()
+    assert found(repo) == [(2, "scripts/gen.sh", "generate.sh")]
+    assert [fixed["code"] for fixed in repo.ok("audit", "--fix")["fixed"]] == ["renamed"]
+    assert repo.files()["AGENTS.md"] == text.format("generate.sh").encode(encoding)
+
+
+def test_folders_targets_and_identifiers_are_renamed_too(repo):
+    instruct(repo, "`scripts/`\n`make clients`\n`npm run e2e`\n`retry_policy()`\n")
+    repo.git("mv", "scripts", "tools")
+    repo.write("Makefile", MAKEFILE.replace("clients:", "sdk:"))
+    repo.write("package.json", {"scripts": {"test:e2e": "playwright test", "lint": "eslint"}})
+    repo.write("app/net.py", CODE.replace("retry_policy", "backoff"))
+    repo.commit()
+    repo.ok("audit", "--fix")
+    assert repo.read("AGENTS.md") == "`tools/`\n`make sdk`\n`npm run test:e2e`\n`backoff()`\n"
+
+
+def test_another_definition_in_its_place_is_no_rename(repo):
+    instruct(repo, "`make clients`\n`retry_policy()`\n")
+    repo.write("Makefile", "build:\n\tgo build\n\nlint:\n\tgo vet\n")
+    repo.write("app/net.py", "def log(tries):\n    print(tries)\n")
+    repo.commit()
+    assert found(repo) == [(1, "make clients", None), (2, "retry_policy", None)]
+
+
+def test_an_identifier_is_followed_to_the_commit_that_removes_it(repo):
+    instruct(repo, "`retry_policy()`\n")
+    repo.write("app/net.py", "pass\n")
+    repo.write("app/retry.py", CODE)
+    repo.commit()
+    assert found(repo) == []
+    repo.write("app/retry.py", "pass\n")
+    commit = repo.commit()
+    assert repo.fails("audit")["findings"][0]["commit"] == commit
+
+
+def test_a_nested_file_speaks_of_its_own_folder(repo):
+    repo.write("a/src/util.ts", "export const a = 1\n")
+    repo.write("b/src/util.ts", "let other\n")
+    instruct(repo, "Helpers are in `src/util.ts`.\n", "a/AGENTS.md")
+    assert found(repo) == []
+    repo.git("mv", "a/src/util.ts", "a/src/helpers.ts")
+    repo.commit()
+    assert found(repo) == [(1, "src/util.ts", "src/helpers.ts")]
+
+
+def test_what_was_never_there_or_is_now_ignored_is_no_finding(repo):
+    repo.write("gen/api.py", "x = 1\n")
+    repo.write("dist/app.js", "x\n")
+    repo.write("app/use.py", "from lib import use_effect\nuse_effect()\n")
+    instruct(
+        repo,
+        "`dist/` `.env` `origin/main` `@scope/pkg` `path/to/file` `gen/api.py`\n`use_effect()`",
+    )
+    repo.git("rm", "-r", "gen", "dist", "app/use.py")
+    repo.write(".gitignore", "dist/\n.env\n/gen/api.py\n")
+    repo.commit()
+    assert found(repo) == []
+    unknown = [name["reference"] for name in repo.ok("audit", "--all")["unknown"]]
+    assert unknown == ["origin/main", "scope/pkg", "path/to/file", "use_effect"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_finding"),
+    [
+        ("`old.yml` was deleted.", False),
+        ("The `old.yml` workflow has been\nremoved.", False),
+        ("We removed `a.yml` and `old.yml`.", False),
+        ("`old.yml` no longer exists.", False),
+        ("Use `new.yml` instead of `old.yml`.", False),
+        ("Do not recreate old.yml.", False),
+        ("`old.yml` (removed in 2.0)", False),
+        ("See `old.yml`. <!-- audit-ignore -->", False),
+        ("<!-- audit-ignore: old.yml -->\nSee `old.yml`.", False),
+        ("<!-- audit-ignore-file -->\n\nSee `old.yml`.", False),
+        ("<!-- audit-ignore: other.yml -->\nSee `old.yml`.", True),
+        ("A. <!-- audit-ignore -->\nSee `old.yml`.", True),
+        ("`old.yml` lists the deleted users.", True),
+        ("The cache was removed. See `old.yml`.", True),
+    ],
+)
+def test_a_line_may_say_that_a_file_is_gone_or_be_excused(repo, text, is_finding):
+    repo.write("old.yml", "on: push\n")
+    instruct(repo, text)
+    repo.git("rm", "old.yml")
+    repo.commit()
+    assert bool(found(repo)) == is_finding
+
+
+def test_since_reports_what_broke_or_was_written_since(repo):
+    instruct(repo, "`scripts/gen.sh`\n`make clients`\n")
+    repo.git("rm", "scripts/gen.sh", "app/net.py")
+    base = repo.commit()
+    assert found(repo, "--since", base) == []
+    repo.write("Makefile", "build:\n")
+    instruct(repo, "`scripts/gen.sh`\n`make clients`\n`app/net.py`\n")
+    assert found(repo, "--since", base) == [(2, "make clients", None), (3, "app/net.py", None)]
+    assert repo.fails("audit", "--since", "nope")["error"] == "unknown_revision"
+
+
+def test_a_removal_that_is_not_committed_has_no_commit(repo):
+    instruct(repo, "`scripts/gen.sh`\n`retry_policy`\n")
+    assert found(repo) == []
+    (repo.root / "scripts/gen.sh").unlink()
+    repo.write("app/net.py", "pass\n")
+    assert [finding["commit"] for finding in repo.fails("audit")["findings"]] == [None, None]
+    repo.git("checkout", ".")
+    assert found(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("flag", "code", "references"),
+    [
+        ("--depth=1", "shallow_clone", []),
+        ("--filter=blob:none", "partial_clone", ["scripts/gen.sh"]),
+    ],
+)
+def test_a_clone_that_lacks_history_says_so(repo, tmp_path, flag, code, references):
+    instruct(repo, "`scripts/gen.sh` `make clients` `retry_policy`\n")
+    repo.git("rm", "scripts/gen.sh", "Makefile", "app/net.py")
+    repo.commit()
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", flag, repo.root.as_uri(), tmp_path / "clone")
+    clone = Project(tmp_path / "clone")
+    result = clone.run("audit").json
+    assert [finding["reference"] for finding in result["findings"]] == references
+    assert warning_codes(result) == [code]
+    if code == "shallow_clone":
+        assert "3 names" in result["warnings"][0]["message"]
+        clone.git("fetch", "--unshallow")
+        assert len(found(clone)) == 3
+
+
+def test_the_store_included_files_and_named_markdown_are_read(repo):
+    repo.ok("init")
+    repo.ok("add", "Clients come from scripts/gen.sh.", "--id", "gen", "--query", "clients")
+    repo.write("docs/included.md", "`scripts/gen.sh`\n")
+    repo.write("README.md", "`scripts/gen.sh`\n")
+    instruct(repo, "@docs/included.md\n")
+    repo.git("rm", "scripts/gen.sh")
+    repo.commit()
+    paths = [finding["path"] for finding in repo.fails("audit")["findings"]]
+    assert paths == ["docs/included.md", ".memory/memories/gen.json"]
+    assert [f["path"] for f in repo.fails("audit", "README.md")["findings"]] == ["README.md"]
+    repo.write(".memory/memory.config.json", {"format": 1, "audit": {"ignore": ["scripts/*"]}})
+    assert repo.ok("audit")["excused"] == 2
+
+
+def test_bad_input_is_named(repo, tmp_path):
+    assert repo.fails("audit", "nope.md")["error"] == "unreadable_file"
+    assert Project(tmp_path / "plain").fails("audit")["error"] == "not_a_repository"
+    instruct(repo, b"caf\xe9 `scripts/gen.sh`")
+    assert warning_codes(repo.ok("audit")) == ["parse_failure"]
+
+
+def test_a_repository_with_no_commit_passes(folder):
+    folder.git("init")
+    folder.write("AGENTS.md", "`src/a.py` `some_name` `make it`\n")
+    assert folder.ok("audit")["files"] == 1
+
+
+def test_each_format(repo):
+    instruct(repo, "\n`scripts/gen.sh`\n", "a,b/AGENTS.md")
+    repo.git("rm", "scripts/gen.sh")
+    commit = repo.commit("Drop 100% | @all")[:8]
+    outputs = {name: repo.run("audit", "--format", name) for name in ("text", *FORMATS)}
+    assert {run.code for run in outputs.values()} == {1}
+    assert outputs["text"].out.startswith("a,b/AGENTS.md:2  scripts/gen.sh is gone\n")
+    assert f"{commit} Drop 100% | @all\n" in outputs["text"].out
+    assert outputs["github"].out.startswith("::error file=a%2Cb/AGENTS.md,line=2,")
+    assert "Drop 100%25" in outputs["github"].out
+    assert "`Drop 100% \\| @all` |" in outputs["markdown"].out
+    [result] = json.loads(outputs["sarif"].out)["runs"][0]["results"]
+    assert result["ruleId"] == "gone"
+    assert result["locations"][0]["physicalLocation"]["region"] == {"startLine": 2}
