@@ -23,7 +23,8 @@ _KEYWORDS = (
     "class|const|def|defmodule|defp?|define|enum|fn|fun|func|function|interface|let|macro_rules!"
     "|message|mod|module|object|protocol|record|rpc|struct|trait|type|typedef|union|val|var"
 )
-_DEFINITION = (
+# NAME stands where the name was.
+_DEFINITION = re.compile(
     rf"\b(?:{_KEYWORDS})[ *]+(?:\([^()]*\) *|self\.)?NAME\b"
     # A field, a key, a constant, or a member of an enum.
     r"|^\s*(?:(?:pub|export|readonly|static|private|public|protected) +|self\.|this\.)*"
@@ -39,16 +40,23 @@ _DEFINITION = (
 
 def definition_line(text: str, reference: Reference) -> int | None:
     """Where `text` defines the name. A use is not enough: that may be of a library's name."""
-    name = re.escape(reference.name)
-    is_word = re.compile(rf"(?<!\w){name}(?!\w)")
-    pattern = _DEFINITION.replace("NAME", name) if reference.kind == "identifier" else is_word
-    for found in is_word.finditer(text) if reference.name in text else ():
-        start = text.rfind("\n", 0, found.start()) + 1
-        line = text[start : found.end() + 200].partition("\n")[0]
-        is_comment = line.lstrip().startswith(("# ", "//", "* ", "/*"))
-        if len(line) < 400 and not is_comment and re.search(pattern, line):
+    name, at = reference.name, -1
+    while (at := text.find(name, at + 1)) >= 0:
+        start = text.rfind("\n", 0, at) + 1
+        line = text[start : at + 200].partition("\n")[0] if at - start < 200 else ""
+        if _is_definition(line, name, reference.kind):
             return start
     return None
+
+
+@lru_cache(maxsize=65536)
+def _is_definition(line: str, name: str, kind: str) -> bool:
+    if line.lstrip().startswith(("# ", "//", "* ", "/*")):
+        return False
+    parts = re.split(rf"(?<!\w){re.escape(name)}(?!\w)", line)
+    if len(parts) == 1 or kind == "variable":
+        return len(parts) > 1
+    return bool(_DEFINITION.search("NAME".join(part.replace("NAME", "N") for part in parts)))
 
 
 def name_removals(history: History, references: list[Reference]) -> dict[str, Removal]:
@@ -185,7 +193,9 @@ def _new_name(name: str, start: int, old: str, new: str) -> str | None:
     before, *after = re.split(rf"(?<!\w){re.escape(name)}(?!\w)", "\n".join(lines).rstrip(","))
     if not after or len(re.findall(r"\w+", " ".join([before, *after]))) < 2:
         return None
-    pattern = re.escape(before) + r"([\w:.-]+)" + r"\1".join(f"(?:{re.escape(a)})" for a in after)
+    pattern = (
+        re.escape(before) + r"([\w:.-]+)" + rf"(?:\1|{re.escape(name)})".join(map(re.escape, after))
+    )
     stripped = "\n".join(filter(None, map(str.strip, new.split("\n"))))
     names = set(re.findall(f"(?m)^{pattern},?$", stripped))
     names = {n for n in names if not re.search(rf"(?<![\w-]){re.escape(n)}(?![\w:-]\w)", old)}

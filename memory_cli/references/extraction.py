@@ -75,7 +75,7 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def _in_block(line: str, start: int, language: str) -> Iterator[Reference]:
-    """Names in a block of code are mostly an example's own, so only the files that it points to count."""
+    """Names in a block of code are mostly an example's own, so only its paths count."""
     line = _URL.sub(_blank, line)
     if language in _SHELLS or language in _PLAIN:
         yield from _targets(line, start, is_marked=True)
@@ -106,6 +106,8 @@ def _in_prose(line: str, start: int) -> Iterator[Reference]:
 
 def _paths(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
     for found in _PATH.finditer(text):
+        if found[0].isalpha() and not found[0].endswith("file"):
+            continue
         name = re.sub(r"(?<=[\w/])\.$", "", found[0]).removeprefix("@")
         at = start + found.start() + found[0].startswith("@")
         if placeholder := _PLACEHOLDER.search(name):
@@ -126,6 +128,8 @@ def _names(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
     is_alone = is_marked and re.fullmatch(r"[@#:.]*[\w.:#]+(?:\(.*\))?[!?]?", text)
     for found in _WORD.finditer(text):
         name, end = found[0], found.end()
+        if not is_alone and name.isalpha() and name[1:].islower() and text[end : end + 2] != "()":
+            continue
         if _SOURCE_SUFFIX.match(text, end) and not name[0].isupper():
             continue
         if _VARIABLE.fullmatch(name):
@@ -135,7 +139,7 @@ def _names(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
 
 
 def _targets(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
-    for found in _CALL.finditer(text):
+    for found in _CALL.finditer(text) if " " in text else ():
         runner = next(name for name in RUNNERS if found[name])
         call, target = " ".join(found[runner].split()), found.lastindex or 0
         call += " " * found[runner].endswith(" ")

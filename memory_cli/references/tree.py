@@ -13,7 +13,7 @@ from pathlib import Path
 from memory_cli import __version__
 from memory_cli.git import changes
 from memory_cli.git.changes import ON_DISK
-from memory_cli.git.repository import Repository
+from memory_cli.git.repository import Repository, blob_id
 from memory_cli.git.trees import larger_blobs, read_blobs
 from memory_cli.references.targets import RUNNERS, runner_of
 from memory_cli.results import Json
@@ -99,10 +99,18 @@ class Tree:
         self.changes = changes.uncommitted_changes(repository, staged=staged) if self.head else []
         self.blobs.update({change.path: change.new for change in self.changes})
         if not staged:
+            self._drop_unchanged()
             untracked = (path.rstrip("/") for path in changes.untracked_files(repository))
             self.blobs.update(dict.fromkeys(untracked, ON_DISK))
         self.blobs = {path: blob for path, blob in self.blobs.items() if blob}
         self._targets: dict[str, dict[str, set[str]]] = {}
+
+    def _drop_unchanged(self) -> None:
+        """Git lists a file whose time is new, as in a fresh clone, whatever its content."""
+        touched = {change.path: change.old for change in self.changes if change.new == ON_DISK}
+        same = {path for path, data in self.read(touched) if blob_id(data) == touched[path]}
+        self.blobs.update({path: touched[path] for path in same})
+        self.changes = [change for change in self.changes if change.path not in same]
 
     @cached_property
     def paths(self) -> PathSet:
