@@ -17,8 +17,10 @@ from memory_cli import Store
 from memory_cli.evaluation.ablation import lanes_off, recalls, recalls_by_lane
 from memory_cli.evaluation.evaluate import Ranking, measure
 from memory_cli.evaluation.queries import LabelledQuery
+from memory_cli.index.corpus import Corpus
+from memory_cli.index.documents import text_to_embed
 from memory_cli.results import Json
-from memory_cli.search.ranking import Ranker
+from memory_cli.search import semantic
 from memory_cli.search.semantic.download import download_model
 from memory_cli.store.reading import current
 from memory_cli.store.workspace import Workspace
@@ -90,11 +92,15 @@ def _turns_around(collection: Collection, place: int) -> list[str]:
 
 def model_alone(store: Store, collection: Collection) -> list[Ranking]:
     """By cosine alone. A page ranks as its nearest section."""
-    ranker = Ranker.of(current(Workspace(store.root)))
-    lane, ids = ranker.fusion.semantic, ranker.corpus.index.column("id")
-    assert lane, "the store has the model turned on"
-    cosines = (lane.cosines(each.query, len(ids)) for each in collection.queries)
-    orders = (sorted(near, key=near.__getitem__, reverse=True) for near in cosines)
+    snapshot = current(Workspace(store.root))
+    embedder = semantic.embedder(snapshot)
+    assert embedder, "the store has the model turned on"
+    entries = Corpus.of(snapshot).live()
+    places = [(entry, n) for entry in entries for n in range(len(entry.sections) or 1)]
+    ids = [entry.id for entry, _ in places]
+    vectors = embedder.embed([text_to_embed(*place) for place in places])
+    queries = (embedder.embed_query(each.query) for each in collection.queries)
+    orders = ((-vectors.cosines(query)[:, 0]).argsort(kind="stable") for query in queries)
     return [list(dict.fromkeys(ids[n] for n in order))[: max(DEPTHS)] for order in orders]
 
 

@@ -43,6 +43,7 @@ class SemanticLane(Lane):
 
         in_use = [keys[number] for number in self._numbers]
         self._vectors = embedder.embed_keyed(in_use, text_at)
+        self._biases = embedder.model.cohort.text_bias(self._vectors)
         # Pruning for an old commit would drop vectors that the work tree needs.
         if isinstance(corpus.snapshot, WorkTree):
             embedder.prune(in_use)
@@ -83,7 +84,9 @@ class SemanticLane(Lane):
         }
 
     def _all_cosines(self, text: str) -> NDArray[np.float32]:
-        return self._vectors.cosines(self._embedder.embed_query(text))[:, 0]
+        query = self._embedder.embed_query(text)
+        biases = self._biases + self._embedder.model.cohort.query_bias(query)
+        return self._vectors.cosines(query)[:, 0] - biases
 
     def _nearest(self, cosines: NDArray[np.float32], count: int) -> Scores:
         last = -min(count, len(cosines))

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_cli.search.semantic.vectors import Vectors
+
 # No two of these, in either list, share a topic.
 QUERIES = (
     "how long to boil an egg",
@@ -70,3 +72,28 @@ class Spread(NamedTuple):
         mean = (1 - share) * self.mean + share * other.mean
         ours, theirs = (s.deviation**2 + (s.mean - mean) ** 2 for s in (self, other))
         return Spread(mean, ((1 - share) * ours + share * theirs) ** 0.5)
+
+
+class Cohort:
+    """One model's vectors of `QUERIES` and `TEXTS`.
+
+    Some texts are close to everything, the more so the more a model's vectors share one direction.
+    That bias is taken off their cosines.
+    """
+
+    def __init__(self, rows: NDArray[np.int8]) -> None:
+        self._queries, self._texts = Vectors(rows[: len(QUERIES)]), Vectors(rows[len(QUERIES) :])
+        cosines = self._texts.cosines(self._queries)
+        self._mean = float(cosines.mean())
+        biases = np.add.outer(self.text_bias(self._texts), self.query_bias(self._queries))
+        self.spread = Spread.of(cosines - biases)
+
+    def text_bias(self, texts: Vectors) -> NDArray[np.float32]:
+        return self._bias(texts.cosines(self._queries))
+
+    def query_bias(self, queries: Vectors) -> NDArray[np.float32]:
+        return self._bias(queries.cosines(self._texts))
+
+    def _bias(self, cosines: NDArray[np.float32]) -> NDArray[np.float32]:
+        bias: NDArray[np.float32] = (cosines.mean(axis=1) - self._mean) * self._mean
+        return bias

@@ -21,7 +21,6 @@ from memory_cli.search.semantic.files import ModelFiles, no_model
 from memory_cli.search.semantic.model import Encoder, Model, open_session
 from memory_cli.search.semantic.settings import ModelSettings, read_settings
 from memory_cli.search.semantic.tokenizer import Tokenizer
-from memory_cli.search.semantic.vectors import Vectors
 from memory_cli.store.local_state import load_cache, save_cache
 
 _GRAPH, _MANIFEST = "model.onnx", "model.manifest"
@@ -57,12 +56,12 @@ def _from_cache(cache: Path, signature: str, settings: ModelSettings) -> Model |
         return None
     with suppress(Exception):
         kept = marshal.loads(data[len(signature.encode()) :])
-        name, stamps, saved, probe, fingerprint, is_for_latin, spread = kept
+        name, stamps, saved, probe, fingerprint, cohort = kept
         if stamps == _stamps((cache / name).iterdir()):
             session = open_session(cache / name / _GRAPH, is_optimised=True)
             encoder = Encoder(session, Tokenizer(saved), settings)
             if encoder.vector(_PROBE).tobytes() == probe:
-                return Model(encoder, fingerprint, len(probe), is_for_latin, chance.Spread(*spread))
+                return _as_model(encoder, fingerprint, len(probe), cohort)
     return None
 
 
@@ -70,17 +69,16 @@ def _from_files(
     files: ModelFiles, settings: ModelSettings, cache: Path | None, signature: str
 ) -> Model:
     saved = json.loads(files.tokenizer.read_bytes())
-    tokenizer = Tokenizer(saved)
     session, folder = _optimise(files.weights, cache)
-    encoder = Encoder(session, tokenizer, settings)
-    probe, spread = encoder.vector(_PROBE).tobytes(), _measure_chance(encoder)
-    fingerprint, is_for_latin = _fingerprint(files, settings), tokenizer.is_for_latin()
+    encoder = Encoder(session, Tokenizer(saved), settings)
+    probe, cohort = encoder.vector(_PROBE).tobytes(), _embed_cohort(encoder)
+    fingerprint = _fingerprint(files, settings)
     if folder:
         with suppress(OSError):
             stamps = _stamps(folder.iterdir())
-            kept = folder.name, stamps, saved, probe, fingerprint, is_for_latin, tuple(spread)
+            kept = folder.name, stamps, saved, probe, fingerprint, cohort
             save_cache(folder.with_name(_MANIFEST), signature.encode() + marshal.dumps(kept))
-    return Model(encoder, fingerprint, len(probe), is_for_latin, spread)
+    return _as_model(encoder, fingerprint, len(probe), cohort)
 
 
 def _optimise(weights: Path, cache: Path | None) -> tuple[Any, Path | None]:
@@ -100,10 +98,14 @@ def _optimise(weights: Path, cache: Path | None) -> tuple[Any, Path | None]:
     return open_session(weights), None
 
 
-def _measure_chance(encoder: Encoder) -> chance.Spread:
-    queries = np.array([encoder.vector(text, is_query=True) for text in chance.QUERIES])
-    texts = np.array([encoder.vector(text) for text in chance.TEXTS])
-    return chance.Spread.of(Vectors(texts).cosines(Vectors(queries)))
+def _embed_cohort(encoder: Encoder) -> bytes:
+    queries = [encoder.vector(text, is_query=True) for text in chance.QUERIES]
+    return np.array([*queries, *map(encoder.vector, chance.TEXTS)]).tobytes()
+
+
+def _as_model(encoder: Encoder, fingerprint: str, dimensions: int, cohort: bytes) -> Model:
+    rows = np.frombuffer(cohort, dtype=np.int8).reshape(-1, dimensions)
+    return Model(encoder, fingerprint, dimensions, chance.Cohort(rows))
 
 
 def _fingerprint(files: ModelFiles, settings: ModelSettings) -> str:

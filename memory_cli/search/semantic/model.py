@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from memory_cli.search.semantic.chance import Spread
+from memory_cli.search.semantic.chance import Cohort, Spread
 from memory_cli.search.semantic.settings import POOLERS, ModelSettings
 from memory_cli.search.semantic.tokenizer import MAX_TOKENS, Tokenizer
 
@@ -21,7 +21,7 @@ class Encoder:
     def __init__(self, session: Any, tokenizer: Tokenizer, settings: ModelSettings) -> None:
         self._session = session
         self._inputs = [given.name for given in session.get_inputs()]
-        self._tokenizer = tokenizer
+        self.tokenizer = tokenizer
         self._settings = settings
 
     def vector(self, text: str, *, is_query: bool = False) -> NDArray[np.int8]:
@@ -33,7 +33,7 @@ class Encoder:
         settings = self._settings
         prefix = settings.query_prefix if is_query else settings.document_prefix
         clean = text[:_MAX_CHARS].encode(errors="replace").decode()
-        ids = np.array([self._tokenizer.ids(prefix + clean)], dtype=np.int64)
+        ids = np.array([self.tokenizer.ids(prefix + clean)], dtype=np.int64)
         known = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
@@ -43,7 +43,7 @@ class Encoder:
         output = self._session.run(None, {name: known[name] for name in self._inputs})[0][0]
         if output.ndim == 2:
             if prefix and not settings.pools_prefix and settings.pooling != "cls":
-                output = output[len(self._tokenizer.ids(prefix)) - 1 :]
+                output = output[len(self.tokenizer.ids(prefix)) - 1 :]
             output = POOLERS[settings.pooling](output)
         vector: NDArray[np.int8] = np.rint(output * 127 / np.abs(output).max()).astype(np.int8)
         return vector
@@ -54,16 +54,19 @@ class Model(NamedTuple):
     # Changes whenever a vector could.
     fingerprint: str
     dimensions: int
-    is_for_latin: bool
-    # The cosines of a query and a text that have nothing to do with each other.
-    chance: Spread
+    cohort: Cohort
+
+    @property
+    def chance(self) -> Spread:
+        """The cosines of a query and a text that have nothing to do with each other."""
+        return self.cohort.spread
 
     def vector(self, text: str, *, is_query: bool = False) -> NDArray[np.int8]:
         return self.encoder.vector(text, is_query=is_query)
 
     def can_read(self, word: str) -> bool:
         """To an English model all Chinese looks alike, whatever it says."""
-        return not self.is_for_latin or word.isascii()
+        return word.isascii() or not self.encoder.tokenizer.is_for_latin
 
 
 def open_session(weights: Path, *, is_optimised: bool = False, save_to: Path | None = None) -> Any:

@@ -40,6 +40,7 @@ class Tokenizer:
         self._narrow_left -= 1
         return list((self._narrowed_to(text) if is_narrow else self._whole).encode(text).ids)
 
+    @cached_property
     def is_for_latin(self) -> bool:
         vocabulary = self._saved["model"]["vocab"]
         tokens = vocabulary if isinstance(vocabulary, dict) else [token for token, _ in vocabulary]

@@ -4,19 +4,24 @@ The cache is a folder of files that are written whole and never changed. Process
 the worst that a race, a kill or a damaged file can cost is embedding a text again.
 """
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory_cli.index.content_key import KEY_BYTES, content_key
-from memory_cli.search.semantic.model import Model
 from memory_cli.store.local_state import load_cache, save_cache
 from memory_cli.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memory_cli.search.semantic.model import Model
 
 _SAVE_EVERY = 512
 _MAX_FILES = 16
@@ -35,7 +40,7 @@ class Vectors:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def cosines(self, others: "Vectors") -> NDArray[np.float32]:
+    def cosines(self, others: Vectors) -> NDArray[np.float32]:
         """A row for each of these texts, and a column for each of the others."""
         products: NDArray[np.float32] = self._rows @ others._rows.T
         products /= np.outer(self._lengths, others._lengths)
@@ -74,7 +79,7 @@ class Embedder:
         self._queries.prune(list(map(content_key, texts)))
 
     @cached_property
-    def _queries(self) -> "Embedder":
+    def _queries(self) -> Embedder:
         return Embedder(self.model, self._workspace, of_queries=True)
 
     def embed_keyed(self, keys: Sequence[bytes], text_at: Callable[[int], str]) -> Vectors:
