@@ -108,7 +108,7 @@ def plural(count: int, noun: str, many: str | None = None) -> str:
 
 
 def quote_each(texts: Iterable[str]) -> str:
-    return ", ".join(f"'{text}'" for text in texts)
+    return ", ".join(f"'{clipped(text, 200)}'" for text in texts)
 
 
 def clipped(text: str, most: int) -> str:

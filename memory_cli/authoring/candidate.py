@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from memory_cli.index.documents import analyzer_of
-from memory_cli.results import Json, Refused
+from memory_cli.results import Json, Refused, quote_each
 from memory_cli.store import cases, fields, ids, memory
 from memory_cli.store.change import secret_refusal
 from memory_cli.store.decoding import Unreadable, check_plain
@@ -101,6 +101,8 @@ def _validate_fields(given: Json, dialect: Dialect) -> Json:
     for name in given.keys() & memory.REQUIRED:
         if given[name] is None:
             faults[name] = f"'{name}' must have a value, not null."
+    if both := [text for text in values.get("prompts", ()) if text in values.get("silent_on", ())]:
+        faults["silent_on"] = f"{quote_each(both)} cannot be in both prompts and silent_on."
     for name in given.keys() - _READERS.keys():
         try:
             json.dumps(given[name], allow_nan=False)

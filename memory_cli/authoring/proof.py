@@ -8,6 +8,7 @@ from memory_cli.authoring.remedy import remedy, remedy_by_update
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.verdict import (
     Failure,
+    describe_missing_words,
     failure_of,
     is_run,
     passes_unflagged,
@@ -149,9 +150,7 @@ def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
         and not failure.by_flag
     ]
     if failures:
-        first = failures[0]
-        message = f"The {_name_of(first)} would fail{_and_more(failures)}. {first.message}"
-        advice = remedy(after, failures)
+        message, advice = _describe_failures(failures), remedy(after, failures)
         _refuse_or_warn(change, "unfindable", entry, message, *advice, failures=failures)
 
 
@@ -184,6 +183,15 @@ def _check_other_tests(
         )
         advice = remedy_by_update(after, failures)
         _refuse_or_warn(change, "regression", entry, message, *advice, failures=failures)
+
+
+def _describe_failures(failures: list[Failure]) -> str:
+    """The first with its cause. The words that the others lack are named too, for one retry."""
+    first, cause = failures[0], failures[0].message
+    words = list(dict.fromkeys(word for failure in failures for word in failure.missing_words))
+    if first.reason == "not_found" and first.missing_words and not first.missing_phrases:
+        cause = describe_missing_words(words)
+    return f"The {_name_of(first)} would fail{_and_more(failures)}. {cause}"
 
 
 def _name_of(failure: Failure) -> str:

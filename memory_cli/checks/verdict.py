@@ -155,6 +155,7 @@ def _explain_prompt(snapshot: Snapshot, case: Case, entry: Entry, failure: Failu
         failure.reason, failure.message = _reason_and_message(failure)
     else:
         failure.reason = "not_delivered"
+        failure.missing_words = missing_words(snapshot, prompt, entry)
         failure.message = delivery.explain_miss(snapshot, prompt, entry)
 
 
@@ -210,6 +211,10 @@ def _missing_phrases(case: Case, entry: Entry) -> list[str]:
     return [phrase for phrase in case.must_include if fold_line(phrase) not in text]
 
 
+def describe_missing_words(words: list[str]) -> str:
+    return f"It lacks the {'word' if len(words) == 1 else 'words'} {quote_each(words)}."
+
+
 def _reason_and_message(failure: Failure) -> tuple[str, str]:
     causes = {}
     if failure.memory_id not in failure.found_ids:
@@ -221,9 +226,8 @@ def _reason_and_message(failure: Failure) -> tuple[str, str]:
             )
         else:
             causes["not_found"] = "The query does not find it."
-        if words := failure.missing_words:
-            noun = "word" if len(words) == 1 else "words"
-            causes["words"] = f"It lacks the {noun} {quote_each(words)}."
+        if failure.missing_words:
+            causes["words"] = describe_missing_words(failure.missing_words)
     if failure.missing_phrases:
         causes["missing_phrase"] = f"Its content lacks {quote_each(failure.missing_phrases)}."
     if failure.forbidden_ids:

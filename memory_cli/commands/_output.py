@@ -15,7 +15,12 @@ if TYPE_CHECKING:
     from memory_cli.commands._screen import ProgressBar, Screen
 
 _PATIENCE_SECONDS = 0.4
-_IRREGULAR_FLAGS = {"keywords": "--keyword", "add_queries": "--add-query", "prompts": "--prompt"}
+_IRREGULAR_FLAGS = {
+    "keywords": "--keyword",
+    "add_queries": "--add-query",
+    "prompts": "--prompt",
+    "triggers": "--trigger",
+}
 
 
 class Raw(NamedTuple):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memory_cli.results import Notice, clipped
+from memory_cli.results import Notice, quote_each
 from memory_cli.store import fields
 from memory_cli.store.decoding import Unreadable, line_of, parse_object
 from memory_cli.store.dialect import Dialect
@@ -21,7 +21,6 @@ FIELDS: dict[str, fields.Reader] = {
 # The fields whose every text is run, and what one such text is called.
 PROBE_KINDS = {"queries": "query", "prompts": "prompt", "silent_on": "silent_on"}
 _LABELS = {"query": "", "prompt": "prompt ", "silent_on": "silent on "}
-_LABEL_CHARS = 200
 
 
 class Probe(NamedTuple):
@@ -33,7 +32,7 @@ class Probe(NamedTuple):
     @property
     def label(self) -> str:
         """For a line of output: a query in quotes, and anything else with its kind."""
-        return f"{_LABELS[self.kind]}'{clipped(self.text, _LABEL_CHARS)}'"
+        return _LABELS[self.kind] + quote_each([self.text])
 
 
 @dataclass

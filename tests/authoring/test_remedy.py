@@ -3,16 +3,18 @@ import shlex
 
 import pytest
 
+from tests.support.delivering import stock
+
 
 def advised_flags(message):
-    return shlex.split(re.search(r"--keyword .*?(?=\. |\.$)", message)[0])
+    return shlex.split(re.search(r"--(?:keyword|trigger) .*?(?=\. |\.$)", message)[0])
 
 
 def test_one_call_mends_every_query(project):
     words = ("add", "The database is PostgreSQL.", "--keyword", "data store")
     words += ("-q", "which storage engine do we actually use", "what is our RDBMS")
     flags = advised_flags(project.fails(*words)["message"])
-    assert flags[1::2] == ["data store", "storage", "rdbms"]
+    assert flags[1::2] == ["data store", "storage engine", "rdbms"]
     assert project.ok(*words, *flags)["status"] == "added"
 
 
@@ -22,16 +24,20 @@ def test_one_call_mends_every_query(project):
         ("Production deploys on Tuesdays.", "please tell me how the cadence works", ["cadence"]),
         ("Releases kommen montags.", "wann ist denn bei uns die Auslieferung", ["auslieferung"]),
         ("Релизы выходят по вторникам.", "когда у нас будет выкладка", ["выкладка"]),
-        ("Livraison chaque mardi.", "quel est le déploiement pour nous", ["deploiement"]),
+        ("Livraison chaque mardi.", "quel est le déploiement pour nous", ["déploiement"]),
+        ("Wdrażamy we wtorki.", "kiedy jest nasza publikacja", ["publikacja"]),
+        ("Builds go green first.", "what happens in CI", ["ci"]),
     ],
 )
 def test_filler_is_never_suggested(project, content, query, keywords):
     refusal = project.fails("add", content, "-q", query)
     assert advised_flags(refusal["message"])[1::2] == keywords
+    assert refusal["failures"][0]["missing_words"] == keywords
 
 
-def test_a_query_of_filler_alone_is_to_be_reworded(project):
-    message = project.fails("add", "Lunch: noon.", "-q", "how does it actually work")["message"]
+@pytest.mark.parametrize("query", ["how does it actually work", "什么时候可以"])
+def test_a_query_of_filler_alone_is_to_be_reworded(project, query):
+    message = project.fails("add", "Lunch: noon.", "-q", query)["message"]
     assert "--keyword" not in message and "Ask more specifically" in message
 
 
@@ -51,3 +57,9 @@ def test_a_regression_names_the_update_that_mends_the_other_test(project):
     assert "`memory-cli update old` with --keyword schedule" in message
     project.ok("update", "old", *advised_flags(message))
     project.ok(*words)
+
+
+def test_one_call_mends_a_prompt_and_keeps_the_silence(project):
+    words = ("update", "changelog", "--prompt", "Please draft the upgrade announcement for me")
+    words += ("--silent-on", "Draft a reply to this announcement")
+    stock(project).ok(*words, *advised_flags(project.fails(*words)["message"]))

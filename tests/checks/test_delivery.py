@@ -153,6 +153,7 @@ def test_add_and_update_prove_prompts(project):
     assert project.fails(*words, "--prompt", UNRELATED)["status"] == "unfindable"
     refusal = project.fails(*words, "-q", "kafka", "--silent-on", ASKS)
     assert refusal["failures"][0]["reason"] == "delivered" and project.files() == before
+    assert project.fails(*words, "--prompt", ASKS, "--silent-on", ASKS)["status"] == "invalid"
     project.ok(*words, "--prompt", ASKS, "--silent-on", UNRELATED)
     assert project.ok("test", "--strict")["total"] == 2
     assert project.fails("update", "kafka", "--trigger", "haiku")["status"] == "unfindable"
