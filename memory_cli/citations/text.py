@@ -10,7 +10,12 @@ from memory_cli.citations import symbols
 from memory_cli.citations.fingerprint import Fingerprint, fingerprint_of, setting_of, short_hash
 from memory_cli.citations.symbols.definition import Definition, name_parts
 from memory_cli.citations.symbols.definition import Span as Span
-from memory_cli.citations.symbols.languages import is_markdown, nests_by_indentation, suffix_of
+from memory_cli.citations.symbols.languages import (
+    is_makefile,
+    is_markdown,
+    nests_by_indentation,
+    suffix_of,
+)
 from memory_cli.store.entry import Citation
 
 # Wrapped or spaced anew, the same words may take twice their lines and this many more.
@@ -137,8 +142,8 @@ class CitedFile:
     def _setting(self, span: Span, is_definition: bool) -> str:
         if not is_definition:
             return short_hash(self.lines[span[0] - 1 : span[1]])
-        # There, a heading far above or below can change what a name stands for.
-        if is_markdown(self.path) or suffix_of(self.path) == "toml":
+        # There, a line far above or below can change what a name stands for.
+        if is_markdown(self.path) or is_makefile(self.path) or suffix_of(self.path) == "toml":
             return short_hash([self.text, span])
         return short_hash(setting_of(self.lines, *span))
 

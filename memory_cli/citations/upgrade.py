@@ -5,7 +5,12 @@ from functools import lru_cache
 
 from memory_cli.citations import cited_path
 from memory_cli.citations.code import Code
-from memory_cli.citations.symbols.languages import is_markdown, language_of, nests_by_indentation
+from memory_cli.citations.symbols.languages import (
+    is_makefile,
+    is_markdown,
+    language_of,
+    nests_by_indentation,
+)
 from memory_cli.citations.text import CitedFile
 from memory_cli.git import compare, versions
 from memory_cli.git.repository import Repository
@@ -21,7 +26,7 @@ def describe_from_history(code: Code, citation: Citation) -> Citation | None:
     if has_lines and not symbol:
         gains = nests_by_indentation(path)
     else:
-        gains = bool(language_of(path)) or (is_markdown(path) and not symbol)
+        gains = bool(language_of(path)) or (is_makefile(path) if symbol else is_markdown(path))
     if repository is None or not gains or not code.is_allowed(path):
         return None
     for commit in _commits(repository, citation.get("commit", ""), path):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from memory_cli.citations.symbols.definition import Definition, Span, name_parts
-from memory_cli.citations.symbols.languages import is_markdown, language_of, suffix_of
+from memory_cli.citations.symbols.languages import is_makefile, is_markdown, language_of, suffix_of
 
 if TYPE_CHECKING:
     from memory_cli.citations.symbols.tree import SyntaxTree
@@ -20,15 +20,24 @@ def definitions(path: str, text: str, symbol: str) -> list[Definition]:
         from memory_cli.citations.symbols.markdown import sections
 
         return _named(sections(text), name) or definitions_by_shape(path, text, symbol)
+    if is_makefile(path):
+        from memory_cli.citations.symbols.make import make_definitions
+
+        found = _named(list(make_definitions(text)), name)
+        return _gather_parts(found, text) or definitions_by_shape(path, text, symbol)
     tree = _tree(path, text)
     if tree is None:
         return definitions_by_shape(path, text, symbol)
-    found = _named(tree.definitions, name)
+    found = _named(tree.definitions(name.rpartition(".")[2]), name)
     if tree.language.grammar == "toml":
-        return _gather_tables(found, text)
+        return _gather_parts(found, text) or definitions_by_shape(path, text, symbol)
+    found = _join_neighbours(found, text)
+    if any(definition.has_error for definition in found):
+        shapes = definitions_by_shape(path, text, symbol)
+        return [_longer(definition, shapes) for definition in found]
     # Python's grammar knows all of its definitions, so a pattern could only find a local variable.
     if found or (tree.language.grammar == "python" and not tree.root.has_error):
-        return _join_neighbours(found, text)
+        return found
     return definitions_by_shape(path, text, symbol)
 
 
@@ -72,6 +81,10 @@ def has_syntax_error(path: str, text: str) -> bool:
 
 def blank_comments(path: str, text: str) -> str:
     """The text with spaces in place of its comments and docstrings, where a grammar fits."""
+    if is_makefile(path):
+        from memory_cli.citations.symbols.make import blank_make_comments
+
+        return blank_make_comments(text)
     tree = _tree(path, text)
     if tree is None:
         return text
@@ -98,6 +111,13 @@ def _named(found: list[Definition], name: str) -> list[Definition]:
     return exact or [definition for definition in found if definition.name.endswith(f".{name}")]
 
 
+def _longer(parsed: Definition, shapes: list[Definition]) -> Definition:
+    """To cut a definition short would miss changes in silence."""
+    first, last = parsed.span
+    ends = [shape.span[1] for shape in shapes if first <= shape.span[0] <= last < shape.span[1]]
+    return Definition(parsed.name, (first, ends[0])) if parsed.has_error and ends else parsed
+
+
 def _join_neighbours(found: list[Definition], text: str) -> list[Definition]:
     """Neighbours of one name are one definition: overloads, clauses, a getter and its setter."""
     lines = text.split("\n")
@@ -114,8 +134,8 @@ def _join_neighbours(found: list[Definition], text: str) -> list[Definition]:
     return joined
 
 
-def _gather_tables(found: list[Definition], text: str) -> list[Definition]:
-    """A TOML table may go on anywhere in its file. Its lines are those of its first part."""
+def _gather_parts(found: list[Definition], text: str) -> list[Definition]:
+    """A TOML table or a make variable may go on anywhere. Its lines are those of its first part."""
     parts: dict[str, list[Definition]] = {}
     for definition in found:
         parts.setdefault(definition.name, []).append(definition)

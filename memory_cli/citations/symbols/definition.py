@@ -17,6 +17,8 @@ class Definition(NamedTuple):
     syntax: Callable[[], list[str]] | None = None
     # A field or a variant, which gives way to a function or a type of the same short name.
     is_member: bool = False
+    # The grammar could not read all of it, and may have misjudged where it ends.
+    has_error: bool = False
 
 
 def name_parts(name: str) -> list[str]:

@@ -5,6 +5,7 @@ name found by going to its field or child `a`, then to `b`. A bare `type` is sho
 """
 
 import posixpath
+import re
 from typing import NamedTuple
 
 
@@ -170,13 +171,6 @@ LANGUAGES = (
         wrappers="declaration_command",
         strings="string raw_string",
     ),
-    Language(
-        "make",
-        "mk Makefile makefile GNUmakefile",
-        containers="rule=targets/word define_directive",
-        variables="variable_assignment shell_assignment",
-        wrappers="export_directive override_directive",
-    ),
     Language("json", "json jsonc", containers="pair=key", items="array>object", strings="string"),
     Language(
         "yaml",
@@ -194,6 +188,7 @@ LANGUAGES = (
         strings="string",
     ),
 )
+_MAKEFILE = re.compile(r"(?:^|/)(?:Makefile(?:\.\w+)?|(?:GNU)?makefile)$")
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes.split()}
 
 
@@ -203,6 +198,10 @@ def suffix_of(path: str) -> str:
 
 def language_of(path: str) -> Language | None:
     return _BY_SUFFIX.get(suffix_of(path) or posixpath.basename(path))
+
+
+def is_makefile(path: str) -> bool:
+    return suffix_of(path) == "mk" or (not language_of(path) and bool(_MAKEFILE.search(path)))
 
 
 def is_markdown(path: str) -> bool:

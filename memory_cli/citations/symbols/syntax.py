@@ -31,7 +31,7 @@ _OPTIONAL = {
 _LAYOUT = {"line_continuation", "empty_statement"}
 _INTERPOLATIONS = {"interpolation", "template_substitution"}
 _NUMBERS = {"integer", "float", "number", "int_literal", "float_literal", "imaginary_literal"}
-_PROSE = {"jsx_text", "heredoc_content", "text", "shell_text", "preproc_arg"}
+_PROSE = {"jsx_text", "heredoc_content", "preproc_arg"}
 _JUMPS = {"return_expression", "break_expression", "continue_expression"}
 _OPENING_QUOTE = re.compile(r"""([A-Za-z]*)("{3}(?=.*"{3})|'{3}(?=.*'{3})|["'`])""", re.DOTALL)
 # In these, single quotes turn off escapes and variables.

@@ -27,8 +27,9 @@ class SyntaxTree:
         self._rules = _rules(language)
         self._normalizer = Normalizer(language, self.data)
 
-    @cached_property
-    def definitions(self) -> list[Definition]:
+    def definitions(self, word: str = "") -> list[Definition]:
+        """At least those whose name ends with `word`. Nodes that lack it are not entered."""
+        needle = b"" if self.language.items else word.encode(errors="replace")
         found: list[Definition] = []
         positions: Counter[int] = Counter()
         waiting: list[tuple[Node, Node, list[str], bool]] = [(self.root, self.root, [], False)]
@@ -46,7 +47,11 @@ class SyntaxTree:
                 # In Python's `a = b = 1`, b is not a part of a.
                 around = names[0] if names and node.type != "assignment" else around
             local = kind == "functions" or (local and kind != "containers")
-            waiting += [(child, node, around, local) for child in reversed(node.named_children)]
+            waiting += [
+                (child, node, around, local)
+                for child in reversed(node.named_children)
+                if self.data.find(needle, child.start_byte, child.end_byte) >= 0
+            ]
         return found
 
     def syntax(self, span: Span) -> list[str]:
@@ -111,7 +116,8 @@ class SyntaxTree:
             # `[tool.ruff.lint]` is also a part of `tool.ruff`.
             own = len(name_parts(source_of(node.named_children[0])))
             names = [names[0][: len(names[0]) - cut] for cut in range(own)]
-        return [Definition(".".join(name), span, syntax, is_member) for name in names]
+        has_error = any(part.has_error for part in nodes)
+        return [Definition(".".join(name), span, syntax, is_member, has_error) for name in names]
 
     def _extent(self, node: Node) -> list[Node]:
         """With its decorators and keywords, and without the other names that they also declare."""
@@ -183,9 +189,11 @@ def _children(node: Node, step: str) -> list[Node]:
 
 
 def _bare_names(node: Node) -> list[Node]:
-    """The names in `a, b`, in C's `*name(int)`, and in Elixir's `name(a) when a`."""
+    """The names in `a, b`, Rust's `&'a T`, C's `*name(int)` and Elixir's `name(a) when a`."""
     if node.type in _PATTERNS:
         return [name for child in node.named_children for name in _bare_names(child)]
+    if node.type in ("reference_type", "dynamic_type"):
+        return _bare_names(node.named_children[-1])
     if node.type in ("attribute", "subscript", "subscript_expression"):
         return []
     if node.type.endswith("_declarator") or node.type in ("call", "binary_operator"):

@@ -20,6 +20,7 @@ LAYOUT = [
     ("a.rb", "def f\n  g('a')\nend", 'def f\n  # Why.\n  g(\n    "a",\n  )\nend'),
     ("a.php", "<?php function f() { g('a'); }", '<?php function f()\n{\n  g("a",);\n}'),
     ("a.yml", "f: {a: [b, 'c']}", 'f:\n    a:\n    - "b" # Why.\n    - c'),
+    ("Makefile", "f:=a b", "f := a \\\n  b # Why."),
     ("a.toml", "f = ['a']", 'f = [\n  "a", # Why.\n]'),
     ("a.json", '{"f":[1,2]}', '{\n  "f": [\n    1,\n    2\n  ]\n}'),
     ("a.md", "# f\n* a *b*\nc", "f\n=\n\n- a _b_ c"),
