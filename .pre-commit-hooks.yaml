@@ -10,3 +10,13 @@
   verbose: true
   stages: [pre-commit, pre-merge-commit]
   minimum_pre_commit_version: "3.2.0"
+- id: memory-cli-audit
+  name: memory-cli audit
+  description: Stop a commit while AGENTS.md or its like names something that is gone.
+  entry: memory-cli audit --text
+  language: python
+  # A line turns false when other files change.
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

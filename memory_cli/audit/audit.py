@@ -16,7 +16,13 @@ from memory_cli.audit.documents import (
     with_replacements,
 )
 from memory_cli.audit.history import History, Removal
-from memory_cli.audit.removals import Mention, absent_mentions, find_removals, is_elsewhere
+from memory_cli.audit.removals import (
+    Mention,
+    absent_mentions,
+    find_removals,
+    is_elsewhere,
+    touched_mentions,
+)
 from memory_cli.git import changes, compare
 from memory_cli.git.repository import Repository
 from memory_cli.references.extraction import find_references
@@ -66,7 +72,10 @@ def audit(
     list_unknown: bool = False,
     staged: bool = False,
 ) -> AuditResult:
-    """Audit the repository around `folder`, and the store that `snapshot` shows, if any."""
+    """Audit the repository around `folder`, and the store that `snapshot` shows, if any.
+
+    `staged` is for the commit hook: it audits the instruction files in the staging area.
+    """
     repository = Repository.find(folder.resolve())
     if repository is None:
         raise Refused(
@@ -77,11 +86,11 @@ def audit(
     listed = (
         named_documents(tree, paths, result.warnings)
         if paths
-        else default_documents(tree, snapshot, result.warnings)
+        else default_documents(tree, None if staged else snapshot, result.warnings)
     )
     documents = {document.path: document for document in listed}
     mentions = [Mention(d.path, found) for d in listed for found in find_references(d.prose)]
-    absent = absent_mentions(tree, mentions)
+    absent = absent_mentions(tree, touched_mentions(tree, mentions) if staged else mentions)
     removals = _removals(tree, documents, absent, since)
     unknown = [
         mention

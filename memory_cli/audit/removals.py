@@ -13,7 +13,7 @@ from memory_cli.git.changes import ON_DISK
 from memory_cli.references.extraction import Reference
 from memory_cli.references.places import exact_places, tail_of
 from memory_cli.references.targets import RUNNERS, defines
-from memory_cli.references.tree import Tree, folders_above, is_code
+from memory_cli.references.tree import Tree, folders_above, is_code, stream_blobs, words_among
 
 _WORDS = ("identifier", "variable")
 
@@ -51,6 +51,15 @@ def absent_mentions(tree: Tree, mentions: Collection[Mention]) -> list[Mention]:
             absent.append(mention)
     ignored = _ignored(tree, {place for exact in places.values() for place in exact})
     return [mention for mention in absent if ignored.isdisjoint(places.get(mention, ()))]
+
+
+def touched_mentions(tree: Tree, mentions: list[Mention]) -> list[Mention]:
+    """Without the identifiers that no changed file had, which spares a search of all the code."""
+    wanted = {m.reference.name.encode() for m in mentions if m.reference.kind in _WORDS}
+    blobs = [change.old for change in tree.changes if change.old and is_code(change.path)]
+    versions = stream_blobs(tree.repository, blobs if wanted else [])
+    had = {word.decode() for _, data in versions for word in words_among(data, wanted)}
+    return [m for m in mentions if m.reference.kind not in _WORDS or m.reference.name in had]
 
 
 def is_elsewhere(tree: Tree, reference: Reference) -> bool:

@@ -1,5 +1,7 @@
 """What git's hook does: `validate --staged` and `test --staged`, on one reading of the store.
 
+It also names the lines of instruction files that the commit makes false.
+
 It takes no lock, since `--commit` holds the store's own while git runs the hook.
 """
 
@@ -17,8 +19,11 @@ from memory_cli.store.revision import Revision
 from memory_cli.store.workspace import Workspace, find_root
 
 if TYPE_CHECKING:
+    from memory_cli.audit.audit import Finding
     from memory_cli.checks.validate.validate import Problem
     from memory_cli.checks.verdict import Failure
+
+_OWN_FOLDERS = (f"{layout.MEMORIES}/", f"{layout.TEST_CASES}/")
 
 
 @dataclass
@@ -27,14 +32,31 @@ class CommitCheck:
     problems: list[Problem] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
+    false_lines: list[Finding] = field(default_factory=list)
 
 
 def check_commit(store: str | None) -> CommitCheck:
     """Judge the commit that is being made in the current folder."""
     workspace = _own_store(store)
-    staged = workspace and Staged.of(Revision.staged(workspace))
-    if not staged:
-        return CommitCheck()
+    staged = Staged.of(Revision.staged(workspace)) if workspace else None
+    check = _check_staged(staged) if staged else CommitCheck()
+    check.false_lines = _false_lines(staged)
+    return check
+
+
+def _false_lines(staged: Staged | None) -> list[Finding]:
+    """The instructions that this commit makes false. They never stop it, nor does a fault here."""
+    if staged and all(path.startswith(_OWN_FOLDERS) for path in staged.changed):
+        return []
+    from memory_cli.audit.audit import audit
+
+    try:
+        return audit(Path.cwd(), staged and staged.snapshot, since="HEAD", staged=True).findings
+    except Refused:
+        return []
+
+
+def _check_staged(staged: Staged) -> CommitCheck:
     try:
         if staged.touches_store:
             return _check_store(staged)

@@ -1,6 +1,7 @@
 """An audit for a terminal, a pull request's comment or annotations, and code scanning."""
 
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import quote
@@ -38,8 +39,24 @@ def view(result: AuditResult, screen: Screen) -> None:
     screen.paragraph(
         (_verdict(result), "green" if result.ok else "bold red"), (f" {_scope(result)}", "dim")
     )
-    if renames := sum(finding.code == "renamed" for finding in result.findings):
+    _offer_fix(result.findings, screen)
+
+
+def tell_of_commit(findings: list[Finding]) -> None:
+    screen = Screen(sys.stderr)
+    lines = plural(_line_count(findings), "line")
+    screen.paragraph((f"This commit makes {lines} of instructions false:", "yellow"))
+    show_findings(findings, screen)
+    _offer_fix(findings, screen)
+
+
+def _offer_fix(findings: list[Finding], screen: Screen) -> None:
+    if renames := sum(finding.code == "renamed" for finding in findings):
         screen.paragraph(f"`memory-cli audit --fix` applies {plural(renames, 'rename')}.")
+
+
+def _line_count(findings: list[Finding]) -> int:
+    return len({(finding.path, finding.line) for finding in findings})
 
 
 def show_findings(findings: Iterable[Finding], screen: Screen) -> None:
@@ -73,7 +90,7 @@ def _verdict(result: AuditResult) -> str:
     if not result.files:
         return "No instruction files, such as AGENTS.md or CLAUDE.md."
     fixed = f"Applied {plural(len(result.fixed), 'rename')}. " if result.fixed else ""
-    lines = len({(finding.path, finding.line) for finding in result.findings})
+    lines = _line_count(result.findings)
     if not lines:
         return f"{fixed}No stale lines."
     return f"{fixed}{plural(lines, 'line is', 'lines are')} no longer true."

@@ -39,6 +39,10 @@ def _pre_commit(args: Namespace) -> Raw:
     check = check_commit(args.store)
     if check.problems or check.failures or check.warnings:
         _tell(check)
+    if check.ok and check.false_lines:
+        from memory_cli.commands._audit_view import tell_of_commit
+
+        tell_of_commit(check.false_lines)
     return Raw(exit_code=int(not check.ok))
 
 

@@ -156,24 +156,25 @@ class Tree:
         """
         if not words:
             return {}
-        code = {path: blob for path, blob in self.blobs.items() if is_code(path)}
+        versions = {path: f"{blob} {path}" for path, blob in self.blobs.items() if is_code(path)}
+        stored = {versions[path] for path in versions if self.blobs[path] != ON_DISK}
         kept = self.load("words")
-        known: dict[str, str] = kept.get("words", {})
-        was_in = {word: known[word] for word in words if known.get(word) in code}
-        searched = set(kept.get("searched", ()))
-        found = {word: path for word, path in was_in.items() if f"{code[path]} {path}" in searched}
-        found |= self._search(words - found.keys(), {was_in[w] for w in was_in.keys() - found})
+        holders: dict[str, str] = kept.get("holders", {})
+        lacking, searched = set(kept.get("lacking", ())), set(kept.get("searched", ()))
+        was_in = {word: holders[word].partition(" ")[2] for word in words & holders.keys()}
+        found = {word: path for word, path in was_in.items() if holders[word] in stored}
+        moved = {was_in[word] for word in was_in.keys() - found.keys()} & versions.keys()
+        found |= self._search(words - found.keys(), sorted(moved))
         missing = words - found.keys()
-        is_known = all(known.get(word) == "" for word in missing)
-        unsearched = [
-            p for p, blob in code.items() if not is_known or f"{blob} {p}" not in searched
-        ]
-        found |= self._search(missing, unsearched)
-        now = sorted(f"{blob} {path}" for path, blob in code.items() if blob != ON_DISK)
-        results = {word: found.get(word, "") for word in words}
-        is_same = searched == set(now)
-        if not (is_same and results.items() <= known.items()):
-            self.save("words", {"searched": now, "words": (known if is_same else {}) | results})
+        skipped = searched if missing <= lacking else set()
+        found |= self._search(missing, [path for path in versions if versions[path] not in skipped])
+        facts = {
+            "holders": holders | {word: versions[path] for word, path in found.items()},
+            "lacking": sorted((lacking if searched == stored else set()) | words - found.keys()),
+            "searched": sorted(stored),
+        }
+        if any(kept.get(key) != value for key, value in facts.items()):
+            self.save("words", facts)
         return found
 
     def _search(self, words: set[str], paths: Iterable[str]) -> dict[str, str]:

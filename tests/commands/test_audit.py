@@ -1,10 +1,13 @@
 import json
+import os
+import subprocess
 from unittest.mock import ANY
 
 import pytest
+import yaml
 
 from memory_cli.commands._audit_view import FORMATS
-from tests.project import Project, warning_codes
+from tests.project import ROOT, Project, warning_codes
 
 CODE = "def retry_policy(tries):\n    wait = 2**tries\n    return wait\n"
 MAKEFILE = "build:\n\tgo build\n\nclients:\n\tbuf generate --template clients.yaml\n"
@@ -250,3 +253,45 @@ def test_each_format(repo):
     [result] = json.loads(outputs["sarif"].out)["runs"][0]["results"]
     assert result["ruleId"] == "gone"
     assert result["locations"][0]["physicalLocation"]["region"] == {"startLine": 2}
+
+
+def test_the_commit_hook_names_the_lines_that_this_commit_makes_false(repo):
+    instruct(repo, "`scripts/gen.sh`\n`retry_policy()`\n`make clients`\n`npm run e2e`\n")
+    repo.write("package.json", "{}")
+    repo.commit()
+    assert repo.run("hook", "pre-commit").err == ""
+    repo.git("mv", "scripts/gen.sh", "scripts/generate.sh")
+    repo.write("app/net.py", "pass\n")
+    repo.git("add", "-A")
+    repo.write("Makefile", "not-staged:\n")
+    run = repo.run("hook", "pre-commit")
+    assert (run.code, run.err.splitlines()[:3]) == (
+        0,
+        [
+            "This commit makes 2 lines of instructions false:",
+            "AGENTS.md:1  scripts/gen.sh is now scripts/generate.sh",
+            "AGENTS.md:2  retry_policy is gone",
+        ],
+    )
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("has_store", [False, True])
+def test_the_action_fails_a_pull_request_that_makes_a_line_false(repo, tmp_path, has_store):
+    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
+    if has_store:
+        repo.ok("init")
+    base, summary = instruct(repo, "`scripts/gen.sh`\n"), tmp_path / "summary"
+    given = {"PROGRAM": "memory-cli", "BASE": base, "GITHUB_STEP_SUMMARY": str(summary)}
+
+    def run_action():
+        command = ["bash", "-eo", "pipefail", "-c", script]
+        return subprocess.run(command, cwd=repo.root, env=os.environ | given, capture_output=True)
+
+    assert run_action().returncode == 0
+    repo.git("rm", "scripts/gen.sh")
+    repo.commit()
+    done = run_action()
+    assert done.returncode == 1
+    assert done.stdout.startswith(b"::error file=AGENTS.md,line=1")
+    assert ("## Memory diff" in summary.read_text()) == has_store
