@@ -14,11 +14,27 @@ def run() -> int:
     gc.set_threshold(200_000)
     # Starting NumPy's threads costs more than they save on the model's few vectors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from memory_cli.cli import main
+    code = _serve_hook(sys.argv[2:]) if sys.argv[1:2] == ["hook"] else None
+    if code is None:
+        from memory_cli.cli import main
 
-    code = main()
+        code = main()
     gc.freeze()
     return code
+
+
+def _serve_hook(words: list[str]) -> int | None:
+    """A client's hook comes with every tool call, and the command line takes long to import."""
+    from memory_cli.hooks.serve import parse_options, serve
+
+    if (options := parse_options(words)) is None:
+        return None
+    if reply := serve(options):
+        from contextlib import suppress
+
+        with suppress(OSError), open(1, "wb", closefd=False) as output:
+            output.write(reply.encode(errors="replace"))
+    return 0
 
 
 def _as_utf8(word: str) -> bytes:

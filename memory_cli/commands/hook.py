@@ -1,7 +1,7 @@
 """Answer a hook. `setup` wires this in.
 
-With no argument it serves Claude Code, which sends the event on standard input. `pre-commit` is
-for git: it runs `validate --staged` and `test --staged` in one process.
+With no argument it serves an agent client, which sends the event on standard input. `pre-commit`
+is for git: it runs `validate --staged` and `test --staged` in one process.
 """
 
 from __future__ import annotations
@@ -11,6 +11,8 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from memory_cli.commands._output import Raw
+from memory_cli.hooks.clients import CLIENTS
+from memory_cli.hooks.serve import HookOptions, serve
 
 if TYPE_CHECKING:
     from memory_cli.checks.pre_commit import CommitCheck
@@ -20,15 +22,18 @@ EXAMPLE = "memory-cli hook pre-commit"
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", choices=["pre-commit"], help="the git hook to serve")
+    parser.add_argument("--client", choices=list(CLIENTS), help="default: told from the event")
+    parser.add_argument(
+        "--guard", action="store_true", help="hold a command back once if a memory lists it"
+    )
 
 
 def run(args: Namespace) -> Raw:
     if args.name:
         return _pre_commit(args)
-    from memory_cli.hooks.respond import respond
-
-    piped = sys.stdin and not sys.stdin.isatty()
-    return Raw(respond(sys.stdin.buffer.read() if piped else b"", args.store))
+    options = HookOptions()
+    options.store, options.client, options.guard = args.store, args.client, args.guard
+    return Raw(serve(options))
 
 
 def _pre_commit(args: Namespace) -> Raw:

@@ -1,19 +1,20 @@
 """Wire the store up to an agent client or to git, fetch the model, or print shell completions.
 
 A client gets the MCP entry, its hooks, a short section in its instructions, and the skill. They
-are merged into the files that are there, and running this again changes nothing.
+are merged into the files that are there, and running this again brings them up to date.
 """
 
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from memory_cli.commands import SUMMARIES, _options, module_name
 from memory_cli.commands._output import Raw
 from memory_cli.commands._parser import Parser
+from memory_cli.hooks.clients import CLIENTS as HOOK_CLIENTS
 from memory_cli.results import Refused, UsageError
 from memory_cli.search.semantic.download import ReadyModel, download_model
 from memory_cli.setup.git_hooks import GitSetup, setup_git
@@ -27,6 +28,9 @@ _WIRED = {
     "claude": "Claude Code",
     "codex": "Codex",
     "cursor": "Cursor",
+    "gemini": "Gemini CLI",
+    "copilot": "GitHub Copilot, in its CLI and VS Code",
+    "opencode": "OpenCode",
     "mcp": "any other MCP client",
     "git": "the commit hooks and the merge driver",
 }
@@ -45,6 +49,12 @@ def configure(parser: ArgumentParser) -> None:
         wired = target(name, f"wire up {text}", "--dry-run")
         wired.add_argument("--remove", action="store_true", help="take out what this put in")
         wired.add_argument("--local", action="store_true", help="touch nothing that git shares")
+        if name in HOOK_CLIENTS:
+            wired.add_argument(
+                "--guard",
+                action=BooleanOptionalAction,
+                help="hold a command back once a session if a memory lists it",
+            )
         _options.add_write_options(wired)
     target("model", "download the model for search by meaning")
     shell = target("shell", "print completions", "bash >> ~/.bash_completion")
@@ -63,7 +73,10 @@ def run(args: Namespace) -> ClientSetup | GitSetup | ReadyModel | Raw:
     workspace, write = _options.workspace(args), _options.write_options(args)
     if args.target == "git":
         return setup_git(workspace, write, remove=args.remove, local=args.local)
-    return setup_client(workspace, args.target, write, remove=args.remove, local=args.local)
+    guard = getattr(args, "guard", None)
+    return setup_client(
+        workspace, args.target, write, remove=args.remove, local=args.local, guard=guard
+    )
 
 
 def _model_setting(args: Namespace) -> str | None:

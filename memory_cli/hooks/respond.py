@@ -1,105 +1,150 @@
-"""Answer a client's hook event with a context block, both as JSON.
+"""What the stores have to say at each moment of a session."""
 
-The formats are those of https://code.claude.com/docs/en/hooks. Codex uses the same ones, and
-Cursor its own for the start of a session.
-"""
+from __future__ import annotations
 
-import json
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memory_cli.context import sessions
 from memory_cli.context.build import build
 from memory_cli.context.offer import Action, Request
 from memory_cli.context.sessions.state import SentItems, digest
-from memory_cli.results import Json, Refused
+from memory_cli.hooks.event import Event, Moment
+from memory_cli.hooks.watchlist import WatchlistFile, paths_from
+from memory_cli.results import Refused
 from memory_cli.store import usage
-from memory_cli.store.decoding import decode_lossy
 from memory_cli.store.workspace import Workspace, find_root, is_store, personal_root
+from memory_cli.transcripts.inserted import strip_inserted_text
 
-_FILE_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit"
-# The events to wire up, each with its matcher.
-EVENTS = {"SessionStart": None, "UserPromptSubmit": None, "PostToolUse": _FILE_TOOLS}
+if TYPE_CHECKING:
+    from memory_cli.hooks.serve import HookOptions
+
 # Claude Code injects up to 10,000 characters whole. The rest is room for the JSON around them.
-_MAX_CHARS = 9_800
-_CURSOR_START = "sessionStart"
+_MAX_CHARS = 9_700
 _PROMPT_BUDGET = "context.prompt_budget_tokens"
+_HELD = "memory-cli held this command back once. Read this, and run it again if it is still right."
+_STARTED = "started"
 
 
-def respond(payload: bytes, root: str | None = None) -> str:
-    """What to print, which is nothing if there is nothing to say or anything goes wrong."""
-    workspace = None
+def respond(
+    event: Event, options: HookOptions, client: str, outdated: WatchlistFile | None = None
+) -> str:
+    """The block for the event, or at BEFORE_TOOL with the guard on, the reason to hold it back."""
+    workspace = _find_workspace(options.store, Path(event.folder or "."))
     try:
-        event = json.loads(decode_lossy(payload))
-        name = event["hook_event_name"]
-        # An agent that serves as the judge is to see its prompt and nothing else.
-        if name not in (*EVENTS, _CURSOR_START) or os.environ.get("MEMORY_CLI_JUDGING"):
-            return ""
-        folder = Path(_string_field(event, "cwd") or ".")
-        workspace = _find_workspace(root, folder)
-        text = _context_for_event(workspace, event, Request(folder=folder, max_chars=_MAX_CHARS))
-    except Exception as error:  # noqa: BLE001 - no fault of the memory may hold up a prompt
-        if workspace:
-            usage.record(workspace, "hook_failed", error=f"{type(error).__name__}: {error}")
+        if outdated:
+            from memory_cli.hooks.watchlist_writer import save_watchlist
+
+            save_watchlist(workspace, outdated)
+        return _Responder(workspace, event, options, client).text()
+    except Exception as error:
+        usage.record(workspace, "hook_failed", error=f"{type(error).__name__}: {error}")
+        raise
+
+
+class _Responder:
+    def __init__(
+        self, workspace: Workspace, event: Event, options: HookOptions, client: str
+    ) -> None:
+        self.workspace, self.event, self.options, self.client = workspace, event, options, client
+        self.session = event.session or None
+        self.reader = f"{event.session}/{event.agent}" if event.agent else self.session
+        self.sent = SentItems(workspace, self.session and self.reader)
+        self.request = Request(folder=Path(event.folder or "."), max_chars=_MAX_CHARS)
+
+    def text(self) -> str:
+        match self.event.moment:
+            case Moment.SESSION_START:
+                return self._start_session()
+            case Moment.SUBAGENT_START:
+                # With no id to go by, the parent's record would leave the subagent without rules.
+                sent = self.sent if self.event.agent else SentItems(self.workspace, None)
+                return self._block(self.request._replace(rules_only=True), sent)
+            case Moment.PROMPT:
+                return self._answer_prompt()
+            case Moment.BEFORE_TOOL if self.options.guard:
+                return self._hold_command()
+            case Moment.BEFORE_TOOL | Moment.AFTER_TOOL:
+                return self._answer_action()
+            case Moment.COMPACTION:
+                self.sent.forget()
         return ""
-    answer: Json = {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
-    if name == _CURSOR_START:
-        answer = {"additional_context": text}
-    return json.dumps(answer, ensure_ascii=False) + "\n" if text else ""
+
+    def _block(self, request: Request, sent: SentItems) -> str:
+        return build(self.workspace, request, sent, self.session).text
+
+    def _start_session(self) -> str:
+        source = self.event.source
+        # One start comes twice where a client runs a plugin's hook or another client's beside its
+        # own. A hook that meets its own mark has been through a start before, so this is a new one.
+        mark = digest(_STARTED, self.options.client or "", os.environ.get("CLAUDE_PLUGIN_ROOT", ""))
+        # Only a resumed conversation still holds what it was sent.
+        if source != "resume":
+            if _STARTED in self.sent.keys and (source == "new" or mark not in self.sent.keys):
+                self.sent.add([mark])
+                return ""
+            if source != "new":
+                self.sent.forget()
+        self.sent.add([_STARTED, mark])
+        sessions.set_current(self.workspace, self.session)
+        if self.session:
+            logged = "startup" if source in ("", "new") else source
+            usage.record(self.workspace, "session_start", session=self.session, source=logged)
+            _export_session(self.session)
+        return self._block(self.request, self.sent)
+
+    def _answer_prompt(self) -> str:
+        sessions.set_current(self.workspace, self.session)
+        prompt = strip_inserted_text(self.event.prompt)
+        if self.event.prompt.strip() and not prompt:
+            return ""
+        request = self.request._replace(prompt=prompt, budget_setting=_PROMPT_BUDGET)
+        return self._block(request, self.sent)
+
+    def _answer_action(self) -> str:
+        """A file is answered once, or each edit would bring more of what did not fit."""
+        paths = paths_from(str(self.workspace.boundary), self.event)
+        keys = {p: key for p in paths if (key := digest("file", p)) not in self.sent.keys}
+        if not (keys or self.event.command):
+            return ""
+        request = self.request._replace(
+            prompt=self.event.error or None,
+            action=Action(list(keys), self.event.command),
+            budget_setting=_PROMPT_BUDGET,
+        )
+        result = build(self.workspace, request, self.sent, self.session)
+        # What a patch of several files left out still comes when one of them is touched again.
+        if result.text and (len(keys) == 1 or not result.omitted):
+            self.sent.add(keys.values())
+        return result.text
+
+    def _hold_command(self) -> str:
+        """Also for a memory that was sent before. Without a record, it would be held for ever."""
+        reader = self.session and f"{self.reader}/held"
+        held, key = SentItems(self.workspace, reader), digest("command", self.event.command)
+        if not reader or key in held.keys:
+            return ""
+        earlier = set(held.keys)
+        block = self._block(self.request._replace(action=Action(command=self.event.command)), held)
+        if block:
+            self.sent.add(held.keys - earlier)
+            held.add([key])
+        is_recorded = key in SentItems(self.workspace, reader).keys
+        return f"{_HELD}\n{block}" if block and is_recorded else ""
 
 
-def _find_workspace(root: str | None, folder: Path) -> Workspace:
+def _find_workspace(named: str | None, folder: Path) -> Workspace:
     """The store where the agent is, else the one where it started, else the personal one."""
     for start in (folder, os.environ.get("CLAUDE_PROJECT_DIR") or folder):
         with suppress(Refused):
-            return Workspace(find_root(root, Path(start)))
-    return Workspace(
-        personal_root() if not root and is_store(personal_root()) else find_root(root, folder)
-    )
-
-
-def _context_for_event(workspace: Workspace, event: Json, request: Request) -> str:
-    session = _string_field(event, "session_id") or None
-    # A subagent has a context window of its own.
-    agent = _string_field(event, "agent_id")
-    sent = SentItems(workspace, f"{session}/{agent}" if session and agent else session)
-    if event["hook_event_name"] == "PostToolUse":
-        return _context_for_file(workspace, event, request, sent, session)
-    sessions.set_current(workspace, session)
-    if event["hook_event_name"] == "UserPromptSubmit":
-        request = request._replace(
-            prompt=_string_field(event, "prompt"), budget_setting=_PROMPT_BUDGET
-        )
-    else:
-        source = _string_field(event, "source")
-        # Only a resumed conversation still holds what it was sent.
-        if source != "resume":
-            sent.forget()
-        if session:
-            usage.record(workspace, "session_start", session=session, source=source or "startup")
-            _export_session(session)
-    return build(workspace, request, sent, session).text
-
-
-def _context_for_file(
-    workspace: Workspace, event: Json, request: Request, sent: SentItems, session: str | None
-) -> str:
-    if _string_field(event, "tool_name") not in _FILE_TOOLS.split("|"):
-        return ""
-    given = event["tool_input"]
-    named = _string_field(given, "file_path") or _string_field(given, "notebook_path")
-    file = Path(os.path.realpath(os.path.join(request.folder or ".", named)))
-    if not named or not file.is_relative_to(workspace.boundary):
-        return ""
-    path = file.relative_to(workspace.boundary).as_posix()
-    if (key := digest("file", path)) in sent.keys:
-        return ""
-    request = request._replace(action=Action([path]), budget_setting=_PROMPT_BUDGET)
-    if text := build(workspace, request, sent, session).text:
-        sent.add([key])
-    return text
+            return Workspace(find_root(named, Path(start)))
+    if named:
+        # cmd.exe has no way to name the top of the repository.
+        return Workspace(find_root(Workspace(folder).boundary / named))
+    return Workspace(personal_root() if is_store(personal_root()) else find_root(None, folder))
 
 
 def _export_session(session: str) -> None:
@@ -108,8 +153,3 @@ def _export_session(session: str) -> None:
     if script and re.fullmatch(r"[\w.-]+", session, re.ASCII):
         with suppress(OSError), open(script, "a", encoding="utf-8") as file:
             file.write(f"\nexport {usage.SESSION_VARIABLE}={session}\n")
-
-
-def _string_field(data: Json, key: str) -> str:
-    value = data.get(key)
-    return value.encode(errors="replace").decode() if isinstance(value, str) else ""

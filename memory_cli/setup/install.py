@@ -8,6 +8,7 @@ from memory_cli.git.commit import commit_paths
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.setup.clients import CLIENTS
 from memory_cli.setup.clients.claude import PRIVATE
+from memory_cli.setup.clients.hook_commands import SetupOptions
 from memory_cli.setup.clients.wiring import Project
 from memory_cli.setup.files import FileChange, Files
 from memory_cli.setup.parts import NAME, Part
@@ -18,6 +19,8 @@ NEEDS_SDK = (
     "The MCP server needs the [mcp] extra. In your clone of memory-cli, run `pip install '.[mcp]'`."
 )
 PUT_ON_PATH = "In your clone of memory-cli, run `pipx install '.[mcp]'`."
+# In a command, or in the list of arguments that OpenCode's plugin has.
+_GUARD_FLAG = rb'\bhook"?(?:,? "?--client"?,? "?\w+"?)?,? "?--guard\b'
 _BY_HAND = {
     ("claude", ".mcp.json"): f"Run `claude mcp add --scope local {NAME} -- {NAME} mcp`.",
     ("codex", ".codex/config.toml"): f"Run `codex mcp add {NAME} -- {NAME} mcp`.",
@@ -40,15 +43,22 @@ def setup_client(
     *,
     remove: bool = False,
     local: bool = False,
+    guard: bool | None = None,
 ) -> ClientSetup:
-    """Safe to repeat. With `local`, nothing that git would share is touched."""
+    """Safe to repeat. With `local`, nothing that git would share is touched.
+
+    With no word on the guard, it stays as it is.
+    """
     if write.commit and local:
         raise UsageError("Give --local or --commit, not both: --local shares nothing.")
     repository = workspace.require_git("--commit") if write.commit else None
     if not write.dry_run:
         require_writable(workspace)
     project = Project(workspace)
-    files, wiring = Files(project.root), CLIENTS[client](project, local)
+    if guard is None:
+        hooks = CLIENTS[client](project, SetupOptions(local)).witness
+        guard = project.mentions(hooks.path, _GUARD_FLAG)
+    files, wiring = Files(project.root), CLIENTS[client](project, SetupOptions(local, guard))
     parts = _removable_parts(project, files, client, local) if remove else wiring.parts
     skipped = [part for part in parts if local and _is_shared_with_team(files, part)]
     for part in parts:
@@ -93,10 +103,11 @@ def _find_installed_clients(project: Project, files: Files) -> list[str]:
     found = [
         client
         for client, wire in CLIENTS.items()
-        if any(files.has(wire(project, local).witness) for local in (False, True))
+        if any(files.has(wire(project, SetupOptions(local)).witness) for local in (False, True))
     ]
-    # Claude Code's server entry is the generic one.
-    return [client for client in found if client != "mcp" or "claude" not in found]
+    # The server entry of these two is the generic one.
+    is_generic = {"claude", "copilot"}.isdisjoint(found)
+    return [client for client in found if client != "mcp" or is_generic]
 
 
 def _removable_parts(project: Project, files: Files, client: str, local: bool) -> list[Part]:
@@ -104,13 +115,15 @@ def _removable_parts(project: Project, files: Files, client: str, local: bool) -
     in_use = {
         files.place(part)
         for other in _find_installed_clients(project, files)
-        for is_local in (False, True)
-        if other != client and files.has((wiring := CLIENTS[other](project, is_local)).witness)
+        for options in (SetupOptions(), SetupOptions(local=True))
+        if other != client and files.has((wiring := CLIENTS[other](project, options)).witness)
         for part in wiring.parts
         if files.has(part)
     }
     scopes = (True,) if local else (False, True)
-    parts = [part for scope in scopes for part in CLIENTS[client](project, scope).parts]
+    parts = [
+        part for scope in scopes for part in CLIENTS[client](project, SetupOptions(scope)).parts
+    ]
     return [part for part in parts if files.place(part) not in in_use]
 
 

@@ -4,18 +4,17 @@ They work on a file's bytes. Empty bytes stand for no file.
 """
 
 import re
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import Protocol
 
 from memory_cli.results import Json
-from memory_cli.setup.formats import Settings, Text, expect
+from memory_cli.setup.formats import Settings, Text
 from memory_cli.store.decoding import Unreadable
 from memory_cli.text import globs
 
 NAME = "memory-cli"
 BEGIN, END = f"<!-- {NAME}:begin -->", f"<!-- {NAME}:end -->"
 _SECTION = re.compile(rf"(?ms)^{BEGIN}[ \t\r]*$.*?^{END}[ \t\r]*$\n?")
-_HOOK_CALL = re.compile(rf"\b{NAME} hook\b")
 
 
 class Part(Protocol):
@@ -82,13 +81,15 @@ class Server:
 
     path: str
     entry: Json
+    # The object that lists the servers.
+    key: str = "mcpServers"
 
     def is_in(self, data: bytes) -> bool:
-        return NAME in Settings(data).member("mcpServers")
+        return NAME in Settings(data).member(self.key)
 
     def add_to(self, data: bytes) -> bytes:
         settings = Settings(data)
-        servers = settings.member("mcpServers")
+        servers = settings.member(self.key)
         if NAME in servers:
             return data
         servers[NAME] = self.entry
@@ -96,65 +97,13 @@ class Server:
 
     def remove_from(self, data: bytes) -> bytes:
         settings = Settings(data)
-        servers = settings.member("mcpServers")
+        servers = settings.member(self.key)
         if NAME not in servers:
             return data
         del servers[NAME]
         if not servers:
-            del settings.document["mcpServers"]
+            del settings.document[self.key]
         return settings.to_bytes()
-
-
-@dataclass
-class Hooks:
-    """One item for each event. An event that calls the hook already is left as it is."""
-
-    path: str
-    items: dict[str, Json]
-    # What the format requires beside `hooks`.
-    header: Json = field(default_factory=dict)
-
-    def is_in(self, data: bytes) -> bool:
-        return self.remove_from(data) != data
-
-    def add_to(self, data: bytes) -> bytes:
-        settings = Settings(data)
-        for name, value in self.header.items():
-            settings.document.setdefault(name, value)
-        hooks = settings.member("hooks")
-        for event, item in self.items.items():
-            present = expect(hooks.setdefault(event, []), list, f"hooks.{event}")
-            if _without_ours(present) == present:
-                present.append(item)
-        return settings.to_bytes()
-
-    def remove_from(self, data: bytes) -> bytes:
-        settings = Settings(data)
-        hooks = settings.member("hooks")
-        left = {e: _without_ours(items) for e, items in hooks.items() if isinstance(items, list)}
-        changed = {event: items for event, items in left.items() if items != hooks[event]}
-        if not changed:
-            return data
-        for event, items in changed.items():
-            hooks[event] = items
-            if not items:
-                del hooks[event]
-        if not hooks:
-            del settings.document["hooks"]
-        return b"" if settings.document == self.header else settings.to_bytes()
-
-
-def _without_ours(items: list[Any]) -> list[Any]:
-    """An item is a handler, or a group that has handlers under `hooks`."""
-    kept = []
-    for item in items:
-        handlers = item.get("hooks") if isinstance(item, dict) else None
-        if handlers and isinstance(handlers, list):
-            if others := _without_ours(handlers):
-                kept.append(item | {"hooks": others})
-        elif not (isinstance(item, dict) and _HOOK_CALL.search(str(item.get("command")))):
-            kept.append(item)
-    return kept
 
 
 @dataclass

@@ -25,7 +25,7 @@ class TomlServer:
         import tomlkit
 
         if self.is_in(data):
-            return data
+            return self._with_variables(data)
         # At the end of the file, the table cannot take in keys that follow dotted ones.
         file = Text(data)
         text = file.with_block(tomlkit.dumps({_SERVERS: {NAME: self.entry}}))
@@ -34,6 +34,22 @@ class TomlServer:
                 "Write each server as a table of its own, [mcp_servers.NAME], and retry."
             )
         return file.to_bytes(text)
+
+    def _with_variables(self, data: bytes) -> bytes:
+        """An entry that is there stays, since people tune them, but it gains the `env_vars`."""
+        import tomlkit
+
+        file = Text(data)
+        document = _parse(file.text)
+        entry = expect(document[_SERVERS][NAME], dict, NAME)
+        named = expect(entry.get("env_vars", []), list, "env_vars")
+        if not (missing := [name for name in self.entry["env_vars"] if name not in named]):
+            return data
+        if "env_vars" in entry:
+            named.extend(missing)
+        else:
+            entry["env_vars"] = missing
+        return file.to_bytes(tomlkit.dumps(document))
 
     def remove_from(self, data: bytes) -> bytes:
         import tomlkit

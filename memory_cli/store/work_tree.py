@@ -12,13 +12,11 @@ from memory_cli.store.decoding import Unreadable
 from memory_cli.store.dialect import FORMAT_1
 from memory_cli.store.local_state import retry_while_denied
 from memory_cli.store.snapshot import Snapshot, Stamp, StoreChanged
+from memory_cli.store.stamps import COARSE_TICK, is_settled
 from memory_cli.store.workspace import Workspace, is_store
 
 # The stamp of a file so new that another edit could land in the same clock tick.
 UNSETTLED = 0
-_SECOND = 1_000_000_000
-_FINE_TICK = _SECOND // 25
-_COARSE_TICK = 3 * _SECOND
 _NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
 _READ_FLAGS = os.O_RDONLY | _NO_FOLLOW | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -91,7 +89,7 @@ class WorkTree(Snapshot):
         """The hot loop of every search: one stat a file, and little else."""
         start = layout.joined(folder, "")
         now = time.time_ns()
-        long_ago = now - _COARSE_TICK
+        long_ago = now - COARSE_TICK
         try:
             for item in _items(self.workspace.root / folder):
                 name = item.name
@@ -102,7 +100,7 @@ class WorkTree(Snapshot):
                         continue
                     # Unlike the modification time, the change time cannot be put back.
                     changed, modified = status.st_ctime_ns, status.st_mtime_ns
-                    if (changed < long_ago and modified < long_ago) or _is_settled(status, now):
+                    if (changed < long_ago and modified < long_ago) or is_settled(status, now):
                         files[start + name] = hash(
                             (changed, modified, status.st_size, status.st_ino)
                         )
@@ -118,12 +116,6 @@ class WorkTree(Snapshot):
             pass
         except OSError as error:
             self._note("parse_failure", folder, f"The folder cannot be read. {error.strerror}.")
-
-
-def _is_settled(status: os.stat_result, now: int) -> bool:
-    latest = max(status.st_ctime_ns, status.st_mtime_ns)
-    is_fine = status.st_ctime_ns % _SECOND and status.st_mtime_ns % _SECOND
-    return now - latest > (_FINE_TICK if is_fine else _COARSE_TICK)
 
 
 def _items(folder: os.PathLike[str]) -> Iterator[os.DirEntry[str]]:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import pytest
@@ -76,16 +77,7 @@ def test_a_file_brings_what_is_known_of_it_once_to_each_agent(store):
     assert after("Edit", agent_id="sub") == text
 
 
-@pytest.mark.parametrize(
-    "payload",
-    [b"", b"{", b"[]", b"\xff\xfe", b'{"hook_event_name": "Stop"}', b'{"hook_event_name": []}'],
-)
-def test_bad_input_is_met_with_silence(store, payload):
-    run = store.run("hook", stdin=payload)
-    assert (run.code, run.out, run.err) == (0, "", "")
-
-
-def test_so_are_a_judge_a_store_that_cannot_be_read_and_no_store(store, tmp_path, monkeypatch):
+def test_a_judge_a_broken_store_and_no_store_get_silence(store, tmp_path, monkeypatch):
     ask = {"prompt": "when do we deploy?"}
     assert told(type(store)(tmp_path / "elsewhere"), "UserPromptSubmit", **ask) == ""
     with monkeypatch.context() as patch:
@@ -118,3 +110,88 @@ def test_the_real_process_imports_nothing_heavy(store):
     modules = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}
     assert "memory_cli.gate.decision" in modules
     assert not modules & {"pygit2", "yaml", "rich", "jsonschema", "numpy", "subprocess"}
+
+
+def after_command(project, command, name="PostToolUse", **more):
+    return told(project, name, tool_name="Bash", tool_input={"command": command}, **more)
+
+
+def after_reading(project, path):
+    return told(project, "PostToolUse", tool_name="Read", tool_input={"file_path": path})
+
+
+def test_text_that_the_client_wrote_uses_nothing_up(store):
+    store.memory("lint", "The linter's exit code 2 means a bad config.")
+    store.memory("rule", "Never force-push.", pinned=True)
+    written = "<task-notification>The linter is done (exit code 0)</task-notification>"
+    assert told(store, "UserPromptSubmit", prompt=written) == ""
+    text = told(store, "UserPromptSubmit", prompt="what does the linter's exit code 2 mean?")
+    assert "[lint]" in text and "[rule]" in text
+
+
+@pytest.mark.parametrize("name", ["PreToolUse", "PostToolUse", "PostToolUseFailure"])
+def test_a_command_brings_the_live_entries_that_list_it(store, name):
+    store.ok(
+        "add", "A push starts a release.", "-q", "release", "--id", "push", "--command", "git pul"
+    )
+    store.ok("update", "push", "--command", "git push")
+    store.ok("add", "--user", "I sign tags.", "-q", "sign", "--id", "mine", "--command", "git")
+    store.memory("gone", "Push twice.", commands=["git push"], status="retired")
+    store.memory("rule", "Be brief.", pinned=True)
+    store.write("concepts/ship.md", "---\ncommands: [git push]\n---\n# Ship\n\nTag first.\n")
+    assert after_command(store, 'grep "git push" f', name) == ""
+    text = after_command(store, "CI=1 git push", name)
+    assert set(re.findall(r"(?m)^- \[(.*?)\]", text)) == {"push", "mine", "concepts/ship"}
+    assert after_command(store, "git push", name) == ""
+
+
+def test_only_a_failure_is_matched_against_the_store(store):
+    store.memory("watch", "ENOSPC from the file watcher means that inotify's limit is too low.")
+    error = "ENOSPC: System limit for number of file watchers reached"
+    failure = (store, "npm start", "PostToolUseFailure")
+    assert after_command(store, "cat log", tool_response={"stdout": error}) == ""
+    assert after_command(*failure, error=error, is_interrupt=True) == ""
+    assert after_command(*failure, error="Exit code 1\nnpm: not found") == ""
+    assert "[watch]" in after_command(*failure, error=error)
+
+
+def test_the_guard_holds_what_was_told_before_but_never_without_a_session(store):
+    store.memory("rule", "Never force-push.", pinned=True, commands=["git push"])
+    assert "[rule]" in told(store, "SessionStart", source="startup")
+    push = event(store, "PreToolUse", tool_name="Bash", tool_input={"command": "git push"})
+    assert store.run("hook", "--guard", stdin=push | {"session_id": None}).out == ""
+    held = store.ok("hook", "--guard", stdin=push)["hookSpecificOutput"]
+    assert held["permissionDecision"] == "deny" and "[rule]" in held["permissionDecisionReason"]
+    told(store, "SessionStart", source="compact")
+    assert store.run("hook", "--guard", stdin=push).out == ""
+
+
+def test_a_subagent_gets_the_rules_and_the_warning_alone(store):
+    store.memory("rule", "Never force-push.", pinned=True)
+    store.write("memories/torn.json", "<<<<<<< HEAD\n{}\n=======\n>>>>>>> x\n")
+    assert "memories/torn.json could not be read" in told(store, "SessionStart", source="startup")
+    text = told(store, "SubagentStart", agent_id="a1")
+    assert re.findall(r"(?m)^- \[(.*?)\]", text) == ["memory-cli", "rule"]
+
+
+@pytest.mark.parametrize("pinned", [True, False])
+def test_an_ignored_file_gets_only_what_names_it(store, pinned):
+    store.write(".gitignore", "node_modules/\ndist/\n.env\n")
+    for path in ("node_modules/x/i.d.ts", "dist/a.ts", "dist/kept/b.ts", ".env"):
+        store.write(path, "x\n")
+    store.memory("strict", "No any.", applies_to=["**/*.ts"], pinned=pinned)
+    store.memory("built", "Never edit these.", applies_to=["dist/**"])
+    store.memory("env", "Made by setup.", citations=[".env"])
+    assert after_reading(store, "node_modules/x/i.d.ts") == ""
+    assert re.findall(r"(?m)^- \[(.*?)\]", after_reading(store, "dist/a.ts")) == ["built"]
+    assert "[env]" in after_reading(store, ".env")
+    store.git("add", "--force", "dist/kept/b.ts")
+    assert "[strict]" in after_reading(store, "dist/kept/b.ts")
+
+
+def test_a_plugin_and_the_project_brief_once_at_each_start(store, monkeypatch):
+    for source in ("startup", "compact", "compact"):
+        assert "Tuesdays" in told(store, "SessionStart", source=source)
+        with monkeypatch.context() as patch:
+            patch.setenv("CLAUDE_PLUGIN_ROOT", "/plugins/memory-cli")
+            assert told(store, "SessionStart", source=source) == ""

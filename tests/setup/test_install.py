@@ -8,7 +8,7 @@ import pytest
 
 from tests.project import Project, warning_codes
 
-CLIENTS = ["claude", "codex", "cursor", "mcp"]
+CLIENTS = ["claude", "codex", "cursor", "gemini", "copilot", "opencode", "mcp"]
 
 LINT = {"type": "command", "command": "make lint"}
 
@@ -24,6 +24,9 @@ THEIRS = {
         "permissions": {"allow": ["Bash(make:*)"]},
         "hooks": {"PostToolUse": [{"matcher": "Edit", "hooks": [LINT]}]},
     },
+    ".gemini/settings.json": {"hooks": {"AfterTool": [{"hooks": [LINT]}]}, "theme": "dark"},
+    ".vscode/mcp.json": OTHER_SERVER.replace("mcpServers", "servers"),
+    "opencode.json": {"model": "x"},
     ".codex/hooks.json": {"hooks": {"Stop": [{"hooks": [LINT]}]}},
     ".codex/config.toml": '# Ours.\nmodel = "x" # pinned\n\n[mcp_servers.db]\ncommand = "db-mcp"\n',
 }
@@ -52,7 +55,8 @@ def test_setup_can_be_previewed_repeated_and_undone(request, start, client):
     assert {c["path"] for c in done["changes"]} == {p for p in after if after[p] != before.get(p)}
     assert not any(os.fsencode(project.root) in data for data in after.values())
     assert any(path.endswith("skills/memory-cli/SKILL.md") for path in after)
-    assert "`.memory/memories/`" in project.read("CLAUDE.md" if client == "claude" else "AGENTS.md")
+    guide = {"claude": "CLAUDE.md", "gemini": "GEMINI.md"}.get(client, "AGENTS.md")
+    assert "`.memory/memories/`" in project.read(guide)
 
     assert project.ok("setup", client)["status"] == "unchanged"
     assert project.files() == after
@@ -243,3 +247,17 @@ def test_bash_completes(folder, typed, offered):
 def test_completions_follow_the_login_shell(folder, monkeypatch):
     monkeypatch.setenv("SHELL", "/usr/bin/zsh")
     assert folder.run("setup", "shell").out.startswith("#compdef memory-cli")
+
+
+def test_an_upgrade_keeps_a_tuned_hook_and_widens_no_other(app):
+    ours = "command -v memory-cli >/dev/null 2>&1 && memory-cli hook || true"
+    tuned = [{"hooks": [{"type": "command", "command": "uv run memory-cli hook"}]}]
+    shared = {"matcher": "Read|Edit|MultiEdit|Write|NotebookEdit", "hooks": [LINT]}
+    slow = {"type": "command", "command": ours, "timeout": 90}
+    hooks = {"SessionStart": tuned, "PostToolUse": [shared | {"hooks": [LINT, slow]}]}
+    app.write(".claude/settings.json", {"hooks": hooks})
+    app.ok("setup", "claude")
+    hooks = app.load(".claude/settings.json")["hooks"]
+    theirs, widened = hooks["PostToolUse"]
+    assert (hooks["SessionStart"], theirs, widened["hooks"]) == (tuned, shared, [slow])
+    assert "Bash" in widened["matcher"].split("|")

@@ -7,6 +7,13 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+SERVER_LISTS = {
+    "cursor": (".cursor/mcp.json", "mcpServers"),
+    "gemini": (".gemini/settings.json", "mcpServers"),
+    "vscode": (".vscode/mcp.json", "servers"),
+    "opencode": ("opencode.json", "mcp"),
+}
+
 
 @pytest.fixture
 def anyio_backend():
@@ -34,9 +41,12 @@ def server_entry():
     def read(project, client):
         if client == "codex":
             return tomllib.loads(project.read(".codex/config.toml"))["mcp_servers"]["memory-cli"]
-        text = project.read(".cursor/mcp.json" if client == "cursor" else ".mcp.json")
-        text = text.replace("${workspaceFolder}", project.root.as_posix())
-        return json.loads(text)["mcpServers"]["memory-cli"]
+        path, key = SERVER_LISTS.get(client, (".mcp.json", "mcpServers"))
+        text = project.read(path).replace("${workspaceFolder}", project.root.as_posix())
+        entry = json.loads(text)[key]["memory-cli"]
+        if client == "opencode":
+            return entry | {"command": entry["command"][0], "args": entry["command"][1:]}
+        return entry
 
     return read
 

@@ -6,14 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from memory_cli.results import Refused
-from memory_cli.setup.clients import claude, codex, cursor, mcp
-from memory_cli.setup.clients.wiring import Project, Wiring
+from memory_cli.setup.clients import claude, codex, copilot, cursor, gemini, mcp, opencode
+from memory_cli.setup.clients.hook_commands import SetupOptions
+from memory_cli.setup.clients.wiring import ROOT_VARIABLE, Project, Wiring
 from memory_cli.store.workspace import Workspace, find_root
 
-CLIENTS: dict[str, Callable[[Project, bool], Wiring]] = {
+CLIENTS: dict[str, Callable[[Project, SetupOptions], Wiring]] = {
     "claude": claude.wire,
     "codex": codex.wire,
     "cursor": cursor.wire,
+    "gemini": gemini.wire,
+    "copilot": copilot.wire,
+    "opencode": opencode.wire,
     "mcp": mcp.wire,
 }
 
@@ -26,7 +30,7 @@ def locate_store(named: str | None) -> str | None:
     if named is None and os.environ.get("MEMORY_CLI_STORE"):
         return None
     # Another client that reads Cursor's file may not fill in its variable.
-    named = named and named.replace(cursor.ROOT_VARIABLE, ".")
+    named = named and named.replace(ROOT_VARIABLE, ".")
     here = Path.cwd()
     for folder in (here, Path(os.environ.get("CLAUDE_PROJECT_DIR", ".")), Workspace(here).boundary):
         with suppress(Refused):

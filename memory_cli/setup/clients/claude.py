@@ -1,39 +1,54 @@
 """Claude Code: a server, hooks, a section of CLAUDE.md and a skill."""
 
-from memory_cli.hooks.respond import EVENTS
+from memory_cli.hooks.clients import claude
+from memory_cli.hooks.event import Moment
+from memory_cli.results import Json
+from memory_cli.setup.clients.hook_commands import (
+    HOOK_SECONDS,
+    HookCall,
+    SetupOptions,
+    hook_calls,
+    hook_group,
+    hook_items,
+)
 from memory_cli.setup.clients.wiring import (
     Project,
     Wiring,
-    hook_command,
-    hook_group,
     instructions,
     mcp_json_server,
     skill_file,
 )
-from memory_cli.setup.parts import (
-    BEGIN,
-    END,
-    NAME,
-    Hooks,
-    MarkedSection,
-)
+from memory_cli.setup.hooks_part import Hooks
+from memory_cli.setup.parts import BEGIN, END, NAME, MarkedSection
 
 # Files that Claude Code treats as one person's.
 PRIVATE = ("CLAUDE.local.md", ".claude/settings.local.json")
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 
 
-def wire(project: Project, local: bool) -> Wiring:
-    command = hook_command(project, '"$CLAUDE_PROJECT_DIR"')
-    groups = {event: hook_group(command, matcher) for event, matcher in EVENTS.items()}
-    hooks = Hooks(PRIVATE[1] if local else ".claude/settings.json", groups)
-    path = PRIVATE[0] if local else _instructions_path(project)
+def wire(project: Project, options: SetupOptions) -> Wiring:
+    groups = hook_groups(options, project.named_store)
+    hooks = Hooks(PRIVATE[1] if options.local else ".claude/settings.json", groups)
+    path = PRIVATE[0] if options.local else _instructions_path(project)
     section = MarkedSection(path, _agents_import(project, path) + instructions(project))
     return Wiring(
         [mcp_json_server(project), hooks, section, skill_file(".claude")],
         hooks,
         "Start Claude Code here, and approve the memory-cli server when it asks.",
     )
+
+
+def hook_groups(options: SetupOptions, store: str | None) -> dict[str, Json | None]:
+    return hook_items(claude, hook_calls(claude, options, store), _group)
+
+
+def _group(call: HookCall) -> Json:
+    handler = {"command": call.for_sh('"$CLAUDE_PROJECT_DIR"'), "timeout": HOOK_SECONDS}
+    if call.moment is Moment.BEFORE_TOOL or call.event == claude.FAILURE:
+        return hook_group(handler, *claude.SHELL_TOOLS)
+    if call.moment is Moment.AFTER_TOOL:
+        return hook_group(handler, *claude.FILE_TOOLS, *claude.SHELL_TOOLS)
+    return hook_group(handler)
 
 
 def _instructions_path(project: Project) -> str:

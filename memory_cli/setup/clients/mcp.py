@@ -2,6 +2,7 @@
 
 import shlex
 
+from memory_cli.setup.clients.hook_commands import SetupOptions
 from memory_cli.setup.clients.wiring import (
     Project,
     Wiring,
@@ -15,7 +16,7 @@ from memory_cli.setup.parts import (
 )
 
 
-def wire(project: Project, local: bool) -> Wiring:
+def wire(project: Project, options: SetupOptions) -> Wiring:
     server = mcp_json_server(project)
     anywhere = shlex.join([NAME, "mcp", "--store", str(project.workspace.root)])
     return Wiring(

@@ -17,7 +17,7 @@ from memory_cli.store.reading import current
 from memory_cli.store.workspace import Workspace, store_in
 
 _SKILL = f"skills/{NAME}/SKILL.md"
-HOOK_SECONDS = 30
+ROOT_VARIABLE = "${workspaceFolder}"
 
 
 class Project:
@@ -29,6 +29,7 @@ class Project:
         self.root = root.parent if root.name == ".memory" else workspace.boundary
         self.store = root.relative_to(self.root).as_posix()
         self.finds_store = store_in(self.root) == root
+        self.named_store = None if self.finds_store else self.store
 
     def mentions(self, path: str, pattern: bytes) -> bool:
         file = self.root / path
@@ -52,15 +53,10 @@ def mcp_json_server(project: Project) -> Server:
     return Server(".mcp.json", {"type": "stdio", **server_command(project)})
 
 
-def hook_command(project: Project, root: str) -> str:
-    """Silent and successful where the tool is not installed: exit code 2 would block a prompt."""
-    store = "" if project.finds_store else f" --store {root}/{shlex.quote(project.store)}"
-    return f"command -v {NAME} >/dev/null 2>&1 && {NAME} hook{store} || true"
-
-
-def hook_group(command: str, matcher: str | None = None) -> Json:
-    handler = {"type": "command", "command": command, "timeout": HOOK_SECONDS}
-    return ({"matcher": matcher} if matcher else {}) | {"hooks": [handler]}
+def editor_server_entry(project: Project) -> Json:
+    """For Cursor and VS Code, which do not say in which folder they start a server."""
+    store = ROOT_VARIABLE if project.finds_store else f"{ROOT_VARIABLE}/{project.store}"
+    return {"type": "stdio", "command": NAME, "args": ["mcp", "--store", store]}
 
 
 def skill_file(folder: str) -> WholeFile:

@@ -1,0 +1,57 @@
+"""Codex: https://developers.openai.com/codex/hooks"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from memory_cli.hooks.clients import claude
+from memory_cli.hooks.clients.payload import (
+    common_event,
+    exit_code_in,
+    files_in,
+    member,
+    text,
+    without_exit_code,
+)
+from memory_cli.hooks.event import Event, Moment
+
+TYPE_CHECKING = False
+
+if TYPE_CHECKING:
+    from memory_cli.results import Json
+
+NAME = "codex"
+EVENTS: Mapping[str, Moment] = {
+    name: moment for name, moment in claude.EVENTS.items() if name != claude.FAILURE
+}
+TAKES_CONTEXT_BEFORE_TOOL = True
+PATCH_TOOL, SHELL_TOOL = "apply_patch", "Bash"
+# What Codex puts above a command's output.
+_HEADER = r"(?m)^(?:(?:Chunk ID|Wall time|Original token count): .*|(?:Final o|O)utput:)$"
+# How programs begin the report of an error.
+_ERROR_LINE = (
+    r"(?m)^(?:(?:[Ee]rror|ERROR|fatal|panic|\w*(?:Error|Exception)|E[A-Z]{3,})[:\[]|FAIL).*"
+)
+_LAST_CHARS = 2000
+
+reply, deny = claude.reply, claude.deny
+
+
+def parse(payload: Json) -> Event | None:
+    if event := common_event(payload, EVENTS):
+        tool, arguments = text(payload, "tool_name"), member(payload, "tool_input")
+        if tool == PATCH_TOOL:
+            event.files = files_in(arguments)
+        elif tool == SHELL_TOOL:
+            event.command = text(arguments, "command")
+            event.error = _error_in(text(payload, "tool_response"))
+    return event
+
+
+def _error_in(output: str) -> str:
+    """Codex 0.144 often gives no exit code (openai/codex#34289). Then lines of errors stand in."""
+    code = exit_code_in(output)
+    if code is None:
+        return "\n".join(re.findall(_ERROR_LINE, output[-_LAST_CHARS:]))
+    return without_exit_code(re.sub(_HEADER, "", output)) if code else ""

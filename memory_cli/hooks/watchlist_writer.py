@@ -1,0 +1,89 @@
+"""Make the watchlist from the stores' entries."""
+
+import os
+import re
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from memory_cli.citations import checker_of, cited_path, names_a_file
+from memory_cli.hooks.watchlist import Watchlist, WatchlistFile, squeeze
+from memory_cli.index.corpus import Corpus
+from memory_cli.results import Refused
+from memory_cli.search.filters import scope_of
+from memory_cli.search.recall import personal_store
+from memory_cli.store import journal, layout
+from memory_cli.store.entry import Entry
+from memory_cli.store.local_state import replace_file
+from memory_cli.store.reading import read
+from memory_cli.store.snapshot import Snapshot
+from memory_cli.store.workspace import Workspace, personal_root
+from memory_cli.text.analysis import fold
+
+_NOT_LITERAL = r"\[.*\]|\\.|^\./|[*?/\s]"
+
+
+def save_watchlist(workspace: Workspace, file: WatchlistFile) -> None:
+    """One that cannot be saved only makes the next event slower."""
+    if not file.path:
+        return
+    watchlist, read_at = Watchlist(), time.time_ns()
+    watchlist.top = str(workspace.boundary)
+    # Watched even if it is not there, since it is made on first use.
+    _watch_store(watchlist, personal_root(workspace))
+    with suppress(OSError, Refused):
+        read(workspace, partial(_add_paths, watchlist))
+        for store in filter(None, (workspace, personal_store(workspace))):
+            read(store, partial(_add_commands, watchlist))
+        watchlist.stamp = watchlist.current_stamp(read_at)
+        if watchlist.stamp is not None:
+            Path(file.path).parent.mkdir(exist_ok=True)
+            replace_file(Path(file.path), file.encode(watchlist))
+
+
+def _watch_store(watchlist: Watchlist, root: Path) -> None:
+    if (memories := (str(root / layout.MEMORIES), ".json")) not in watchlist.folders:
+        watchlist.folders.append(memories)
+        watchlist.files += [str(root / layout.CONFIG), str(root / layout.WRITE_AREA / journal.NAME)]
+
+
+def _add_commands(watchlist: Watchlist, snapshot: Snapshot) -> None:
+    workspace = snapshot.workspace
+    _watch_store(watchlist, workspace.root)
+    if workspace.contains(pages := workspace.root / snapshot.config["pages.dir"]):
+        watchlist.folders.append((str(pages), ".md"))
+    entries = Corpus.of(snapshot).having("commands")
+    watchlist.commands += {prefix for entry in entries for prefix in entry.commands}
+
+
+def _add_paths(watchlist: Watchlist, snapshot: Snapshot) -> None:
+    corpus, workspace, checker = Corpus.of(snapshot), snapshot.workspace, checker_of(snapshot)
+    cited = [c for entry in corpus.having("cites") for c in entry.citations if names_a_file(c)]
+    lost = [citation for citation in cited if not checker.code.exists(cited_path(citation))]
+    paths = {*map(cited_path, cited), *(checker.state(citation).path for citation in lost)}
+    inside = (path for path in paths if workspace.contains(workspace.boundary / path))
+    watchlist.cited = {path: os.path.exists(workspace.boundary / path) for path in inside}
+    if lost and workspace.repository:
+        # Where a file went shows once the rename is staged.
+        watchlist.files.append(str(workspace.repository.git_dir / "index"))
+    globs = {g for entry in corpus.having("scoped") for g in scope_of(entry) if g[0] != "!"}
+    watchlist.scopes = [re.split(_NOT_LITERAL, glob) for glob in globs]
+    tokens = {token for entry in corpus.live() for token in _text_of(entry).split()}
+    watchlist.words = f" {' '.join({w for token in tokens for w in _spellings(corpus, token)})} "
+
+
+def _text_of(entry: Entry) -> str:
+    labels = [entry.id, entry.subject, entry.title, entry.summary]
+    sections = [f"{section['heading']} {section['text']}" for section in entry.sections]
+    return " ".join(
+        [entry.content, *labels, *entry.tags, *entry.keywords, *entry.aliases, *sections]
+    )
+
+
+def _spellings(corpus: Corpus, token: str) -> list[str]:
+    """Only a compound can name a file: see `Offer._entries_about`."""
+    if token.isalpha() and token.islower():
+        return []
+    words = [word for word in corpus.analyzer.words(token) if word.parts]
+    return [squeeze(fold(each.text)) for word in words for each in (word, *word.parts)]
