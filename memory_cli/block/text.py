@@ -14,6 +14,8 @@ _CLOSING = "</memory-context>"
 RULES, PROFILE, HANDOVER, MEMORIES = "Rules", "Profile", "Last handover", "Memories"
 WARNING = "Warning"
 _POINTER_CHARS = 100
+# Claude Code injects up to 10,000 characters whole. The rest is room for the JSON around them.
+HOOK_CHARS = 9_700
 # This frame, and the one that Claude Code puts around it.
 _FRAME_TAGS = ("memorycontext", "systemreminder")
 _BRACKETS = "[<＜﹤‹〈〈⟨]"

@@ -5,7 +5,7 @@ every clone gets the same answer.
 """
 
 from memory_cli.block.items import entry_item
-from memory_cli.block.text import MEMORIES, BlockItem, fit_to_budget
+from memory_cli.block.text import HOOK_CHARS, MEMORIES, RULES, BlockItem, fit_to_budget
 from memory_cli.checks.what_if import without_triggers
 from memory_cli.gate.decision import assess, decide
 from memory_cli.index.corpus import Corpus
@@ -20,9 +20,8 @@ SETTINGS = ("context.threshold", "context.pages", _BUDGET)
 
 def delivered_ids(snapshot: Snapshot, prompt: str, *, pointers: bool = False) -> list[str]:
     """The rules, then the memories. With `pointers`, also those that are only pointed to."""
-    rules = [rule.id for rule in Corpus.of(snapshot).rules()]
     items = _block_items(snapshot, prompt)
-    return rules + [item.id for item in items if pointers or not item.is_pointer]
+    return [item.id for item in items if pointers or not item.is_pointer]
 
 
 def _block_items(snapshot: Snapshot, prompt: str) -> list[BlockItem]:
@@ -30,8 +29,15 @@ def _block_items(snapshot: Snapshot, prompt: str) -> list[BlockItem]:
     if prompt not in known:
         passed = decide(snapshot, prompt).passed
         items = [entry_item(snapshot, MEMORIES, s.entry, s.section, budget) for s in passed]
-        known[prompt] = fit_to_budget([], items, budget, None).items
+        known[prompt] = fit_to_budget(
+            snapshot.derived(_rule_items), items, budget, HOOK_CHARS
+        ).items
     return known[prompt]
+
+
+def _rule_items(snapshot: Snapshot) -> list[BlockItem]:
+    rules, budget = Corpus.of(snapshot).rules(), snapshot.config[_BUDGET]
+    return [entry_item(snapshot, RULES, rule, 0, budget) for rule in rules]
 
 
 def _blocks_by_prompt(_: Snapshot) -> dict[str, list[BlockItem]]:
@@ -44,11 +50,10 @@ def explain_miss(snapshot: Snapshot, prompt: str, entry: Entry) -> str:
     if entry.is_page and not config["context.pages"]:
         return "context.pages is false, so no page is delivered. Turn it on, or drop the prompt."
     passed = [each.entry.id for each in decide(snapshot, prompt).passed]
-    if entry.id in passed:
-        rivals = "" if passed[0] == entry.id else f" after {passed[0]}"
+    if entry.id in passed or entry.pinned:
         return (
-            f"It does not fit in {config[_BUDGET]:,} tokens{rivals}. "
-            f"Shorten or split the text, or raise {_BUDGET}."
+            f"It does not fit: {_BUDGET} is {config[_BUDGET]:,}, and with the rules a block has at "
+            f"most {HOOK_CHARS:,} characters. Shorten or split the texts, or raise that setting."
         )
     probability, threshold = (
         assess(snapshot, prompt, entry).probability,

@@ -197,3 +197,19 @@ async def test_mcp_takes_prompts(project, connect):
         await client.call_tool("revise", {"id": "kafka", "prompts": [ASKS]})
     assert refused.structured_content["error"] == "unfindable"
     assert project.load(KAFKA_TEST)["prompts"] == [ASKS]
+
+
+def test_rules_that_fill_the_hooks_block_leave_no_room(project):
+    stock(project, prompts=[ASKS]).memory("rule", "Be brief. " * 950, pinned=True)
+    block = hook_block(project, ASKS)
+    assert "[rule]" in block and "[kafka]" not in block
+    assert "It does not fit" in failures(project)[0]["message"]
+
+
+def test_a_proposal_keeps_its_prompts(project):
+    newer = FACTS["avatar"].replace("256", "512")
+    asked = "To how many pixels does imgproxy resize avatars?"
+    words = ("add", newer, "--id", "new", "--prompt", asked, "--propose")
+    review = stock(project).ok(*words)["review"]
+    project.ok("review", "apply", review)
+    assert project.load("test-cases/new.json")["prompts"] == [asked]
