@@ -14,7 +14,7 @@ from memory_cli.citations import (
 )
 from memory_cli.citations.code import code_of, load_note, save_note
 from memory_cli.citations.fingerprint import fingerprint_of
-from memory_cli.citations.folders import read_file_or_folder
+from memory_cli.citations.folders import folder_renamed_to, read_file_or_folder
 from memory_cli.citations.text import CitedFile, Span, format_span, parse_span
 from memory_cli.results import Refused
 from memory_cli.store.entry import Citation
@@ -77,6 +77,8 @@ class Checker:
         from memory_cli.provenance.renames import renamed_to
 
         renamed = renamed_to(self.snapshot, path)
+        if not renamed and "lines" not in citation and "symbol" not in citation:
+            renamed = folder_renamed_to(self.snapshot, path, citation.get("commit", ""))
         return self._read(renamed) if renamed else None
 
     def _read(self, path: str) -> CitedFile | None:

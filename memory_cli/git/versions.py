@@ -13,9 +13,20 @@ _COMMIT = re.compile(r"[0-9a-f]{7,64}")
 
 
 def visible_files(repository: Repository, folder: str = ".") -> list[str]:
-    """The files under `folder` that are tracked, or at least not ignored."""
-    options = ("--cached", "--others", "--exclude-standard")
-    return _paths(repository, "ls-files", "-z", *options, "--", literal(folder)) or []
+    """The files under `folder` that are not ignored, with those that a sparse checkout omits."""
+
+    def list_files(*options: str) -> set[str]:
+        return set(_paths(repository, "ls-files", "-z", *options, "--", literal(folder)) or [])
+
+    listed = list_files("--cached", "--others", "--exclude-standard")
+    return sorted(listed - list_files("--deleted"))
+
+
+def files_under(repository: Repository, commit: str, folder: str) -> list[str]:
+    if not _COMMIT.fullmatch(commit) or "\0" in folder:
+        return []
+    options = ("-r", "-z", "--name-only")
+    return _paths(repository, "ls-tree", *options, commit, "--", literal(f"{folder}/")) or []
 
 
 def files_written(repository: Repository, since: str, until: str | None) -> list[str]:

@@ -10,6 +10,9 @@ from memory_cli.citations.symbols.languages import is_makefile, is_markdown, lan
 if TYPE_CHECKING:
     from memory_cli.citations.symbols.tree import SyntaxTree
 
+# Flattening all of a longer file would hold up the search that asked.
+_MOST_CHARACTERS = 300_000
+
 
 def definitions(path: str, text: str, symbol: str) -> list[Definition]:
     """What `symbol` can mean: the definitions of that full name, else those that end with it."""
@@ -58,6 +61,8 @@ def syntax_of_lines(path: str, text: str, span: Span) -> list[str] | None:
 
 def syntax_of_file(path: str, text: str) -> list[str] | None:
     """With the words of its comments, which may be why a whole file is cited."""
+    if len(text) > _MOST_CHARACTERS:
+        return None
     if is_markdown(path):
         from memory_cli.citations.symbols.markdown import markdown_syntax
 
