@@ -1,49 +1,73 @@
-"""A short fact with every word of a query goes above the long pages that merely contain them.
+"""Keep pages from burying short facts.
 
-BM25 rewards repetition, and a page repeats its words where a fact has no room to.
+BM25 rewards repetition, and a page repeats its words where a fact has no room to. A page also has
+a chance to match in each of its sections, and a fact has one.
 """
 
+import heapq
+
 from memory_cli.index.corpus import Corpus
-from memory_cli.search.lanes import Scores
+from memory_cli.search.lanes import Scores, best
 from memory_cli.search.lanes.lexical import LexicalLane, content_words
 from memory_cli.text.analysis import Word, split_compounds
 
 # In words that are not stop words: two or three sentences.
 _LONGEST_FACT = 40
-# Lifted facts keep this share of their own scores, and so their order.
-_OWN_SHARE = 0.1
+# Behind the leading pages, the leading facts count this many times.
+_LEADING, _GAIN = 3, 4
+# Facts that are moved to one place keep this share of their own scores, and so their order.
+_OWN_SHARE = 0.01
+# The same above a page, with room for a lower priority.
+_MARGIN = 0.1
 
 
 def lifts_above_pages(
     corpus: Corpus, lexical: LexicalLane, words: list[Word], total: Scores
 ) -> Scores:
-    """What to add to the score of each such fact."""
+    """What to add to the scores of short facts."""
     if not corpus.index.having("page"):
         return {}
     paths, lengths, sessions = map(corpus.index.column, ("path", "length", "session"))
-    facts = [
-        number
-        for number in lexical.having_all(words) & total.keys()
-        if paths[number].endswith(".json")
-        and lengths[number] <= _LONGEST_FACT
-        and not sessions[number]
-    ]
-    if not facts:
+    pages = {n: score for n, score in total.items() if not paths[n].endswith(".json")}
+    facts = {
+        number: total[number]
+        for number in total.keys() - pages.keys()
+        if lengths[number] <= _LONGEST_FACT and not sessions[number]
+    }
+    if not (pages and facts):
         return {}
-    weakest = min(map(total.__getitem__, facts))
-    pages = [n for n, score in total.items() if score > weakest and not paths[n].endswith(".json")]
-    pages.sort(key=total.__getitem__, reverse=True)
-    ceiling = next((total[n] for n in pages if not _is_named_for(corpus, n, words)), 0.0)
-    lifts = {number: ceiling - (1 - _OWN_SHARE) * total[number] for number in facts}
-    return {number: lift for number, lift in lifts.items() if lift > 0}
+    raised = _behind_leading_pages(corpus, facts, pages)
+    if complete := {number: facts[number] for number in lexical.having_all(words) & facts.keys()}:
+        for number, score in _above_mere_mentions(corpus, complete, pages, words).items():
+            raised[number] = max(score, raised.get(number, 0.0))
+    return {n: score - total[n] for n, score in raised.items() if score > total[n]}
+
+
+def _behind_leading_pages(corpus: Corpus, facts: Scores, pages: Scores) -> Scores:
+    """One more page adds less to a list of pages than the best fact does."""
+    paths = corpus.index.column("path")
+    by_page = {paths[number]: pages[number] for number in sorted(pages, key=pages.__getitem__)}
+    if len(by_page) <= _LEADING:
+        return {}
+    ceiling = heapq.nlargest(_LEADING, by_page.values())[-1]
+    return {
+        number: min(score * _GAIN, ceiling - _OWN_SHARE * (ceiling - score))
+        for number, score in best(facts, _LEADING, paths).items()
+    }
+
+
+def _above_mere_mentions(corpus: Corpus, facts: Scores, pages: Scores, words: list[Word]) -> Scores:
+    """Facts that have every word go above all pages but those named for the words."""
+    in_order = sorted(pages, key=pages.__getitem__, reverse=True)
+    floor = next((pages[n] for n in in_order if not _is_named_for(corpus, n, words)), 0.0)
+    return {number: floor + _MARGIN * score for number, score in facts.items()}
 
 
 def _is_named_for(corpus: Corpus, number: int, words: list[Word]) -> bool:
     """Whether the page's names and the section's heading have every word."""
     page = corpus.entry_at(number)
-    heading = (
-        page.sections[corpus.index.column("section")[number]]["heading"] if page.sections else ""
-    )
+    section = corpus.index.column("section")[number]
+    heading = page.sections[section]["heading"] if page.sections else ""
     named = corpus.analyzer.words(" ".join([page.title, *page.aliases, heading]))
     terms = {term for word in (*named, *split_compounds(named)) for term in word.terms}
     return all(terms.intersection(word.terms) for word in content_words(words))

@@ -21,7 +21,7 @@ def test_a_fact_goes_above_pages_that_repeat_its_words(paged, content):
 
 def test_a_fact_with_only_some_of_the_words_does_not(paged):
     paged.memory("fact", "Go is installed at 10.0.0.1.")
-    assert paged.found("which Go version")[-1] == "fact"
+    assert "fact" not in paged.found("which Go version")[:3]
 
 
 def test_a_page_that_is_named_for_the_query_keeps_its_place(paged):
@@ -30,3 +30,10 @@ def test_a_page_that_is_named_for_the_query_keeps_its_place(paged):
     paged.memory("fact", "The matrix job takes an hour, so nobody waits for it before merging.")
     assert paged.found("choosing a matrix")[0] == "concepts/named"
     assert paged.found("matrix")[:2] in (["concepts/named", "fact"], ["fact", "concepts/named"])
+
+
+def test_the_best_fact_follows_the_first_three_pages(paged):
+    paged.memory("fact", "The servers are in Oslo.")
+    paged.memory("other", "Coffee is free.")
+    found = paged.found("servers tested")
+    assert (found.index("fact"), len(found)) == (3, 8)
