@@ -16,7 +16,7 @@ _LONGEST_FACT = 40
 # Behind the leading pages, the leading facts count this many times.
 _LEADING, _GAIN = 3, 4
 # Facts that are moved to one place keep this share of their own scores, and so their order.
-_OWN_SHARE = 0.01
+_OWN_SHARE = 0.001
 # The same above a page, with room for a lower priority.
 _MARGIN = 0.1
 

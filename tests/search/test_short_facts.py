@@ -6,7 +6,7 @@ PROSE = "Each version of the Go client is tested against a matrix of servers and
 @pytest.fixture
 def paged(project):
     for number in range(7):
-        project.write(f"concepts/p{number}.md", f"# Client {number}\n{PROSE * 8}\n")
+        project.write(f"concepts/p{number}.md", f"# Client {number}\n{PROSE * (8 + number)}\n")
     return project
 
 
