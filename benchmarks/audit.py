@@ -21,8 +21,16 @@ from pathlib import Path
 from typing import Any
 
 LABELS = Path(__file__).parent / "data" / "audit-labels.jsonl"
-INSTRUCTIONS = ("*AGENTS.md", "*CLAUDE.md", "*GEMINI.md", "*SKILL.md", "*.mdc", "*instructions.md")
+INSTRUCTIONS = (
+    "*AGENTS.md",
+    "*CLAUDE.md",
+    "*GEMINI.md",
+    "*SKILL.md",
+    "*.mdc",
+    "*/copilot-instructions.md",
+)
 PROSE = (".md", ".mdx", ".mdc", ".rst", ".txt", "rules")
+WORD_BYTES = re.sub(rb"\W", b" ", bytes(range(256)))
 # Where in the history of its instruction files a repository's old versions are taken.
 AGES = (0.1, 0.4, 0.7)
 MANIFESTS = {"make": "*Makefile", "just": "*justfile", "npm run": "*package.json"}
@@ -66,7 +74,7 @@ def vocabulary(clone: Path) -> set[str]:
     code = (file for file in files if file.is_file() and not file.name.endswith(PROSE))
     words: set[bytes] = set()
     for file in code:
-        words.update(re.findall(rb"\w+", file.read_bytes()))
+        words.update(file.read_bytes().translate(WORD_BYTES).split())
     return {word.decode() for word in words}
 
 
@@ -107,7 +115,9 @@ def recall(clone: Path) -> Counter[str]:
     words_now, hits = vocabulary(clone), dict[tuple[str, str, str], bool]()
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)
-        git(clone, "clone", "--shared", ".", folder)
+        git(clone, "clone", "--shared", "--no-checkout", ".", folder)
+        git(copy, "read-tree", "HEAD")
+        git(copy, "checkout-index", "--all", "--index")  # goes on past a blob that the clone lacks
         for commit in dict.fromkeys(edits[int(age * len(edits))] for age in AGES):
             files = [
                 file

@@ -65,8 +65,7 @@ class History:
 
     def renames(self, commit: str | None) -> dict[str, str]:
         if commit not in self._renames:
-            least = 50 if self.has_blobs else 100
-            self._renames[commit] = changes.renames_in(self.tree.repository, commit, least)
+            self._renames[commit] = changes.renames_in(self.tree.repository, commit, self.has_blobs)
         return self._renames[commit]
 
     def first_mention(self, name: str) -> int:

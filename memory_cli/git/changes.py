@@ -69,14 +69,31 @@ def ignored_among(repository: Repository, paths: list[str]) -> set[str]:
     return {path.removeprefix("./") for path in os.fsdecode(done.stdout).split("\0") if path}
 
 
-def renames_in(repository: Repository, commit: str | None, least_percent: int) -> dict[str, str]:
-    """New paths by old path, in one commit or in the staging area."""
+def renames_in(repository: Repository, commit: str | None, edited: bool) -> dict[str, str]:
+    """New paths by old path, in one commit or in the staging area.
+
+    Only those with the same content, unless `edited` and this clone has the files to compare.
+    """
     verb = ["diff-tree", "-r", "--no-commit-id"] if commit else ["diff-index", "--cached"]
-    options = (f"-M{least_percent}%", "--diff-filter=R", "--name-status", "-z")
+    options = ("-M50%" if edited else "-M100%", "--diff-filter=R", "--name-status", "-z")
     env = {**_OFFLINE, **hook_index()}
     done = repository.attempt(*verb, *options, commit or "HEAD", "--", env=env)
-    columns = os.fsdecode(done.stdout).split("\0") if done.returncode == 0 else []
+    if done.returncode != 0:
+        return renames_in(repository, commit, False) if edited else {}
+    columns = os.fsdecode(done.stdout).split("\0")
     return dict(zip(columns[1::3], columns[2::3], strict=True))
+
+
+def files_with_word(
+    repository: Repository, word: str, commit: str | None, *, staged: bool
+) -> list[str]:
+    """In a commit, the staging area, or the work tree without its ignored files."""
+    where = [commit] if commit else ["--cached" if staged else "--untracked"]
+    options = ("-l", "-z", "-I", "-w", "-F", "--no-color", "--no-recurse-submodules", "-e", word)
+    done = repository.attempt("grep", *options, *where, "--", env={**_OFFLINE, **hook_index()})
+    return [
+        path.removeprefix(f"{commit}:") for path in os.fsdecode(done.stdout).split("\0") if path
+    ]
 
 
 def dates_and_subjects(repository: Repository, commits: list[str]) -> dict[str, tuple[str, str]]:

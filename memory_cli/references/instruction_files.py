@@ -13,7 +13,7 @@ INSTRUCTIONS = re.compile(
 INDEX, SKILL = "MEMORY.md", "SKILL.md"
 # What `setup` wrote tells an agent about this tool, and is no memory.
 OWN_NAME = "memory-cli"
-_AGENT_FOLDERS = (".agents", ".claude", ".codex", ".cursor", ".github")
+_AGENT_FOLDERS = (".agents", ".claude", ".codex", ".cursor", ".gemini", ".github")
 _VENDORED = ("node_modules", "site-packages", "vendor")
 _LINKED = re.compile(
     r"(?m)\]\(<?([^()<>#\n]+\.md)[^()\n]*\)|\[\[([^\[\]|#\n]+)|`([^`\n]+\.md)`"

@@ -35,10 +35,12 @@ def is_code(path: str) -> bool:
     return path.endswith("CMakeLists.txt") or not _NOT_CODE.search(path)
 
 
+def words_of(data: bytes) -> list[bytes]:
+    return [] if b"\0" in data[:1024] else data.translate(_WORD_BYTES).split()
+
+
 def words_among(data: bytes, wanted: set[bytes]) -> set[bytes]:
-    if b"\0" in data[:1024]:
-        return set()
-    return wanted.intersection(data.translate(_WORD_BYTES).split())
+    return wanted.intersection(words_of(data))
 
 
 def stream_blobs(repository: Repository, blobs: list[str]) -> Iterator[tuple[str, bytes]]:
