@@ -11,6 +11,7 @@ from memory_cli.authoring import editing
 from memory_cli.authoring.candidate import invalid_candidate, read_candidate, with_defaults
 from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate
 from memory_cli.authoring.editing import EditResult
+from memory_cli.authoring.inheritance import inherited_citations, with_inherited
 from memory_cli.authoring.proof import FORCE_OVERRIDES, prove
 from memory_cli.conflicts.find import Conflict
 from memory_cli.index.cases import Cases
@@ -112,6 +113,11 @@ def add_in(
     path = old.path if old else editing.free_path(change, layout.memory_path(entry_id))
     previous = change.read_json(path) if old else {}
     fields = editing.anchor_citations(change, candidate.memory)
+    if "citations" not in given and (superseded := candidate.links.get("supersedes")):
+        citations, losses = inherited_citations(change.before, superseded, fields["content"])
+        fields = fields | ({"citations": citations} if citations else {})
+        for loss in losses:
+            change.warn("citation_dropped", path, f"A citation was not handed on: {loss}.")
     change.write_json(
         path, {name: fields[name] for name in memory.FIELDS if name in fields} | fields
     )
@@ -172,7 +178,10 @@ def _judge_conflicts(
 
 
 def _with_defaults_if_asked(snapshot: Snapshot, given: Any, how: AddOptions) -> Any:
-    return with_defaults(snapshot, given) if how.complete and isinstance(given, dict) else given
+    if not isinstance(given, dict):
+        return given
+    given = with_inherited(snapshot, given)
+    return with_defaults(snapshot, given) if how.complete else given
 
 
 def _add_or_propose(
@@ -188,6 +197,8 @@ def _add_or_propose(
     except Refused as refusal:
         if not how.propose or refusal.code not in ("conflict", "exists"):
             raise
+        rivals = [i for c in refusal.details.get("conflicts", []) for i in c["matching_ids"]]
+        given = with_inherited(change.after, given, rivals)
         return how.propose(change, _with_defaults_if_asked(change.after, given, how), refusal)
 
 

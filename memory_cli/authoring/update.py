@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from memory_cli.advice import Advice, Argument, with_advice
-from memory_cli.authoring import editing
+from memory_cli.authoring import corrections, editing
 from memory_cli.authoring.candidate import invalid_candidate, read_given
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import prove
 from memory_cli.browse.selection import select
-from memory_cli.citations import STALE_FLAG, stale_reason
+from memory_cli.citations import STALE_FLAG, stale_notice, stale_reason, staleness_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, quote_each
@@ -34,6 +34,8 @@ def update(
     with changing(workspace, write) as change:
         entry = select(change.before, entry_id, match)
         result = update_in(change, entry, given, more_queries)
+        if "content" in result.previous:
+            corrections.withdraw_corrections(change, entry)
         _warn_of_state(change, entry, result.previous)
         return replace(result, **vars(change.apply(f"Update {entry.id}")))
 
@@ -55,6 +57,12 @@ def update_in(
     if entry.tier != "temporary" and "expires_at" not in given and not fields.get("expires_at"):
         fields.pop("expires_at", None)
     _check_test_fields(change, entry, test)
+    if (
+        _is_reworded(entry, fields)
+        and "must_include" not in test
+        and (phrases := corrections.phrases_for(before, entry, fields["content"]))
+    ):
+        test["must_include"] = phrases
     previous = editing.patch_memory(change, entry, _anchor_new_citations(change, entry, fields))
     if not entry.is_page:
         # Test fields that were left in the memory's file have just been given their proper place.
@@ -87,22 +95,29 @@ def _warn_of_state(change: Change, old: Entry, previous: Json) -> None:
     entry = Corpus.of(change.after).require(old.id)
     if "status" not in previous:
         editing.warn_if_hidden(change, entry)
-    if "content" in previous and (reason := stale_reason(change.before, entry)):
-        message = (
-            f"It is still stale: {reason.rstrip('.')}. If the new text fits the code, run "
-            f"`memory-cli verify {entry.id} --confirm`."
-        )
+    if "content" in previous and (stale := staleness_of(change.before, entry)).causes:
+        message = f"It is still stale: {stale_notice(entry, stale)}"
         change.warn("stale_citation", entry.path, message)
 
 
+def _is_reworded(entry: Entry, fields: Json) -> bool:
+    return not entry.is_page and fields.get("content", entry.content) != entry.content
+
+
 def _anchor_new_citations(change: Change, entry: Entry, fields: Json) -> Json:
-    """New citations are anchored, and lift a flag that only the old ones had raised."""
+    """New citations are anchored, as are stale ones under new content. That lifts their flag."""
     held = [c for c in entry.citations if isinstance(c, dict) and "digest" in c]
     fields = editing.anchor_citations(change, fields, held)
-    if "citations" in fields and (entry.needs_review or "").startswith(STALE_FLAG):
-        cited = replace(entry, citations=fields["citations"] or [])
-        if not stale_reason(change.before, cited):
-            return {"needs_review": None, **fields}
+    edited = replace(entry, citations=fields.get("citations", entry.citations) or [])
+    if _is_reworded(entry, fields) and stale_reason(change.before, edited):
+        from memory_cli.citations.renewal import renew_for
+
+        reworded = replace(edited, content=fields["content"])
+        edited.citations = renew_for(change.before, reworded).citations
+        fields = {**fields, "citations": edited.citations}
+    is_flagged = (entry.needs_review or "").startswith(STALE_FLAG)
+    if "citations" in fields and is_flagged and not stale_reason(change.before, edited):
+        return {"needs_review": None, **fields}
     return fields
 
 

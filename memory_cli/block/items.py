@@ -1,8 +1,8 @@
 """An entry as an item of a context block."""
 
 from memory_cli.block.text import RULES, BlockItem, format_item
+from memory_cli.citations import citation_states, label, staleness_of
 from memory_cli.index.corpus import Corpus
-from memory_cli.search.search import staleness
 from memory_cli.store.entry import Entry, count_tokens
 from memory_cli.store.snapshot import Snapshot
 
@@ -18,24 +18,32 @@ def entry_item(
 ) -> BlockItem:
     part = entry.sections[section] if entry.sections and heading != RULES else None
     content, place = _passage(entry, section, budget) if part else (entry.content, "")
-    stale = staleness(snapshot, entry)
+    stale = staleness_of(snapshot, entry)
     marks = {
         "section: ": part["heading"] if part else None,
         "only part ": place,
         "": (entry.occurred_at or "")[:10],
         "said by ": entry.subject if entry.position is not None else None,
         "applies to ": ", ".join(entry.applies_to),
-        "stale: ": stale,
+        "stale: ": stale.reason,
+        "contradicted": " by the code" * stale.contradicted,
+        "unknown: ": _unknown_citations(snapshot, entry),
         "needs review: ": entry.needs_review,
         "superseded by ": ", ".join(_successors(snapshot, entry)),
     }
     shown = ["personal"] if personal or snapshot.workspace.is_personal else []
-    shown += [label + mark for label, mark in marks.items() if mark]
+    shown += [name + mark for name, mark in marks.items() if mark]
     # The key changes when the entry goes stale, so that it is sent again.
-    key = "\0".join([str(personal), entry.id, content, stale or ""])
+    key = "\0".join([str(personal), entry.id, content, stale.reason or ""])
     return BlockItem(
         heading, entry.id, format_item(entry.id, shown, content), key, personal, content
     )
+
+
+def _unknown_citations(snapshot: Snapshot, entry: Entry) -> str:
+    states = citation_states(snapshot, entry)
+    names = ", ".join(label(found.citation) for found in states if found.state == "unknown")
+    return names and f"{names} was not checked"
 
 
 def _passage(page: Entry, section: int, budget: int) -> tuple[str, str]:

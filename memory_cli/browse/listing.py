@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from memory_cli.citations import stale_entries, staleness_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, UsageError, clipped, cut
 from memory_cli.search.filters import Filters
-from memory_cli.search.search import staleness
 from memory_cli.store.entry import Entry, start_of
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.text.analysis import fold
@@ -39,6 +39,7 @@ class Listed:
     expired: bool = False
     stale: bool = False
     stale_reason: str | None = None
+    contradicted: bool = False
     needs_review: str | None = None
 
 
@@ -74,10 +75,11 @@ def list_entries(
     if untested:
         tested = Cases.of(snapshot).tested_ids()
         entries = [e for e in entries if e.id not in tested and e.is_live(snapshot.now)]
-    if stale:
-        entries = [e for e in entries if e.is_live(snapshot.now) and staleness(snapshot, e)]
     key, descending = SORTS[sort]
     entries.sort(key=key, reverse=descending if order is None else order == "desc")
+    if stale:
+        live = (entry for entry in entries if entry.is_live(snapshot.now))
+        entries = [entry for entry, _ in stale_entries(snapshot, live)]
     most = snapshot.config.dialect.list_limit if limit is None else limit or None
     page, omitted = cut(entries[offset:], most)
     rows = [_listing_row(snapshot, entry) for entry in page]
@@ -96,7 +98,7 @@ def _mentions(entry: Entry, text: str) -> bool:
 
 
 def _listing_row(snapshot: Snapshot, entry: Entry) -> Listed:
-    reason = staleness(snapshot, entry)
+    stale = staleness_of(snapshot, entry)
     return Listed(
         id=entry.id,
         priority=entry.priority,
@@ -109,7 +111,8 @@ def _listing_row(snapshot: Snapshot, entry: Entry) -> Listed:
         kind=entry.kind,
         pinned=entry.pinned,
         expired=entry.is_expired(snapshot.now),
-        stale=reason is not None,
-        stale_reason=reason,
+        stale=bool(stale.causes),
+        stale_reason=stale.reason,
+        contradicted=stale.contradicted,
         needs_review=entry.needs_review,
     )

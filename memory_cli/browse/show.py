@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from memory_cli.browse.history import Provenance, provenance, version_in
 from memory_cli.browse.selection import named_entry, select
-from memory_cli.citations import citation_states, label, stale_reason
+from memory_cli.citations import citation_states, label, staleness_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph
@@ -49,6 +49,7 @@ class ShowResult:
     expired: bool = False
     stale: bool = False
     stale_reason: str | None = None
+    contradicted: bool = False
     omitted: int = 0
     warnings: list[Notice] = field(default_factory=list)
 
@@ -56,7 +57,7 @@ class ShowResult:
 def show(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -> ShowResult:
     entry = _select_at_revision(snapshot, entry_id, match)
     workspace, graph = snapshot.workspace, Graph.of(snapshot)
-    reason = stale_reason(snapshot, entry)
+    stale = staleness_of(snapshot, entry)
     corpus = Corpus.of(snapshot)
     notices = [notice for notice in corpus.notices() if notice.path == entry.path]
     outgoing, more_out = cut(graph.outgoing(entry), _LINKS_SHOWN)
@@ -75,8 +76,9 @@ def show(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -> 
         backlinks=[Neighbour(edge.source.id, edge.relation, edge.note) for edge in incoming],
         citations=evidence_of(snapshot, entry),
         expired=entry.is_expired(snapshot.now),
-        stale=reason is not None,
-        stale_reason=reason,
+        stale=bool(stale.causes),
+        stale_reason=stale.reason,
+        contradicted=stale.contradicted,
         omitted=more_out + more_in,
         warnings=[*map(workspace.shown_notice, notices), *corpus.twin_warnings([entry])],
     )

@@ -8,8 +8,10 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from memory_cli.git.deadline import OutOfTime, optional_work
 from memory_cli.store.entry import Citation, Entry
 from memory_cli.store.snapshot import Snapshot
 
@@ -19,7 +21,8 @@ if TYPE_CHECKING:
 # How `needs_review` starts when stale citations are all that is against an entry.
 STALE_FLAG = "stale: "
 # From the best to the worst.
-STATES = ("current", "moved", "unanchored", "changed", "missing")
+STATES = ("current", "moved", "unanchored", "unknown", "changed", "missing")
+_MOST_NAMED = 4
 
 
 class CitationState(NamedTuple):
@@ -38,6 +41,55 @@ class CitationState(NamedTuple):
     def now_at(self) -> str | None:
         """Where the text is now, if it moved."""
         return format_location(self.path, self.lines) if self.state == "moved" else None
+
+
+class Contradiction(NamedTuple):
+    """A value or a name that an entry quotes, and that the code had and no longer has."""
+
+    old: str
+    # What plainly took its place, in the entry's own words.
+    new: str | None
+    # Where it is in the entry's content.
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.old)
+
+    def __str__(self) -> str:
+        return f"{self.old} is now {self.new}" if self.new else f"{self.old} is no longer there"
+
+
+class StaleCause(NamedTuple):
+    # The same for as long as the cause stands, so that `diff` can tell a new one.
+    key: str
+    # What has changed, as a person would type it.
+    source: str
+    reason: str
+    contradictions: tuple[Contradiction, ...] = ()
+
+
+class Staleness(NamedTuple):
+    """All that is against an entry."""
+
+    causes: tuple[StaleCause, ...] = ()
+
+    @property
+    def reason(self) -> str | None:
+        """None if the entry is not stale."""
+        return "; ".join(dict.fromkeys(cause.reason for cause in self.causes)) or None
+
+    @property
+    def contradictions(self) -> list[Contradiction]:
+        return list(dict.fromkeys(each for cause in self.causes for each in cause.contradictions))
+
+    @property
+    def contradicted(self) -> bool:
+        return bool(self.contradictions)
+
+    @property
+    def mark(self) -> str:
+        return "contradicted" if self.contradicted else "stale"
 
 
 def parse_citation(citation: str | Citation) -> Citation:
@@ -75,20 +127,86 @@ def format_location(path: str, lines: str | None) -> str:
     return f"{path}:{lines}" if lines else path
 
 
+def citation_state(snapshot: Snapshot, written: str | Citation) -> CitationState:
+    """A citation against the snapshot's own code: the work tree, staging area or commit."""
+    known, key = snapshot.derived(_known_states), repr(written)
+    if key not in known:
+        known[key] = _find_state(snapshot, written)
+    return known[key]
+
+
+def _known_states(_: Snapshot) -> dict[str, CitationState]:
+    return {}
+
+
+def _find_state(snapshot: Snapshot, written: str | Citation) -> CitationState:
+    path = cited_path(written)
+    doubt: str | None = "there was no time to check it"
+    with suppress(OutOfTime), optional_work():
+        found = checker_of(snapshot).state(written)
+        if not found.is_stale and found.path == path:
+            return found
+        from memory_cli.citations.visibility import doubt_about
+
+        if not (doubt := doubt_about(snapshot, found)):
+            return found
+    reason = f"{label(written)} cannot be checked: {doubt}"
+    return CitationState(parse_citation(written), "unknown", path, reason=reason)
+
+
 def citation_states(snapshot: Snapshot, entry: Entry) -> list[CitationState]:
-    """Each citation against the snapshot's own code: the work tree, staging area or commit."""
-    return [checker_of(snapshot).state(citation) for citation in entry.citations]
+    return [citation_state(snapshot, citation) for citation in entry.citations]
+
+
+def staleness_of(snapshot: Snapshot, entry: Entry) -> Staleness:
+    """Every cause of staleness is gathered here. Those that contradict the entry come first."""
+    causes = [*_citation_causes(snapshot, entry)]
+    return Staleness(tuple(sorted(causes, key=lambda cause: not cause.contradictions)))
+
+
+def stale_entries(snapshot: Snapshot, entries: Iterable[Entry]) -> list[tuple[Entry, Staleness]]:
+    """Those that are stale, in their order but with the contradicted first."""
+    found = [(entry, staleness_of(snapshot, entry)) for entry in entries]
+    return sorted((pair for pair in found if pair[1].causes), key=lambda p: not p[1].contradicted)
 
 
 def stale_reason(snapshot: Snapshot, entry: Entry) -> str | None:
-    """Why the entry is stale, or None if none of its citations is changed or missing."""
-    return join_stale_reasons(citation_states(snapshot, entry))
+    return staleness_of(snapshot, entry).reason
 
 
-def join_stale_reasons(states: Iterable[CitationState]) -> str | None:
-    """The reasons of those that are stale, each once."""
-    reasons = [found.reason or "" for found in states if found.is_stale]
-    return "; ".join(dict.fromkeys(reasons)) or None
+def ways_on(entry_id: str, *, is_page: bool, contradicted: bool) -> str:
+    """What to do about a stale entry, if it is now wrong and if it is still true."""
+    import shlex
+
+    name = shlex.quote(entry_id)
+    mend = (
+        "edit the page, and confirm it"
+        if is_page
+        else f"run `memory-cli update {name} --content TEXT`"
+    )
+    confirm = f"memory-cli verify {name} --confirm" + " --force" * contradicted
+    return f"If it is now wrong, {mend}. If it still holds, run `{confirm}`."
+
+
+def stale_notice(entry: Entry, staleness: Staleness) -> str:
+    """The reason, and both ways on."""
+    advice = ways_on(entry.id, is_page=entry.is_page, contradicted=staleness.contradicted)
+    return f"{staleness.reason}. {advice}"
+
+
+def _citation_causes(snapshot: Snapshot, entry: Entry) -> Iterable[StaleCause]:
+    for found in citation_states(snapshot, entry):
+        if not found.is_stale:
+            continue
+        source, reason, lost = label(found.citation), found.reason or "", []
+        if found.state == "changed":
+            from memory_cli.citations.contradictions import find_contradictions
+
+            with suppress(OutOfTime), optional_work():
+                lost = find_contradictions(snapshot, entry, found)
+        if lost:
+            reason += f": {', '.join(list(dict.fromkeys(map(str, lost)))[:_MOST_NAMED])}"
+        yield StaleCause(found.citation.get("digest") or source, source, reason, tuple(lost))
 
 
 def checker_of(snapshot: Snapshot) -> Checker:

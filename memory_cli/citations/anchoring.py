@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 
 from memory_cli.citations import cited_path, label, parse_citation
-from memory_cli.citations.code import Code
+from memory_cli.citations.code import Code, save_copy
 from memory_cli.citations.folders import is_folder, read_file_or_folder
 from memory_cli.citations.text import CitedFile, Span, parse_span
 from memory_cli.results import Refused, nearest, plural
@@ -36,6 +36,7 @@ class Anchorer:
     def pin(self, citation: Citation, file: CitedFile, span: Span | None) -> Citation:
         """The citation, anchored to these lines of `file` or to all of it."""
         pinned = file.describe(span, citation.get("symbol"))
+        save_copy(self.workspace, file.path, file.data)
         if self._head:
             pinned["commit"] = self._head
         return {**pinned, **citation, **pinned}

@@ -6,17 +6,20 @@ import stat
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memory_cli.git import ignored
-from memory_cli.git.repository import Repository
 from memory_cli.results import Refused
 from memory_cli.store.local_state import load_cache, save_cache
 from memory_cli.store.snapshot import Edited, Snapshot
 from memory_cli.store.work_tree import WorkTree
 from memory_cli.store.workspace import Workspace
 
+if TYPE_CHECKING:
+    from memory_cli.git.submodules import Submodules
+
 _MOST_BYTES = 16 * 1024 * 1024
+_MOST_COPIED_BYTES = 400_000
 # Past this many files, one listing of all that git tracks is quicker than asking about each.
 _MOST_ASKED_SINGLY = 8
 
@@ -101,20 +104,29 @@ class StoredCode(Code):
         self.blobs = blobs
 
     def exists(self, path: str) -> bool:
-        return path in self.blobs or (self._in_submodule(path) and super().exists(path))
+        return path in self.blobs or self._read_in_submodule(path) is not None
 
     def read(self, path: str) -> bytes | None:
         from memory_cli.git.trees import read_blobs
 
         if path in self.blobs:
             return read_blobs(self.repository, [self.blobs[path]])[0]
-        return super().read(path) if self._in_submodule(path) else None
+        return self._read_in_submodule(path)
 
-    def _in_submodule(self, path: str) -> bool:
-        """No commit of this repository holds such a file, so the one on disk stands in."""
-        place = self.workspace.boundary / path
-        nearest = self._may_look_at(path) and Repository.find(place.parent)
-        return bool(nearest and nearest.root != self.repository.root)
+    def _read_in_submodule(self, path: str) -> bytes | None:
+        """As of the commit to which the submodule is pinned."""
+        from memory_cli.git.compare import file_at
+
+        pinned = self._submodules.find(path) if ".gitmodules" in self.blobs else None
+        if pinned and pinned.repository:
+            return file_at(pinned.repository, pinned.commit, pinned.path)
+        return None
+
+    @cached_property
+    def _submodules(self) -> "Submodules":
+        from memory_cli.git.submodules import Submodules
+
+        return Submodules(self.repository, self.commit)
 
 
 def code_of(snapshot: Snapshot) -> Code:
@@ -138,6 +150,17 @@ def load_note(workspace: Workspace, topic: str, path: str) -> dict[str, Any]:
 def save_note(workspace: Workspace, topic: str, path: str, facts: dict[str, Any]) -> None:
     if place := _cache_file(workspace, topic, path):
         save_cache(place, json.dumps(facts).encode())
+
+
+def load_copy(workspace: Workspace, path: str) -> bytes | None:
+    """A file as it was when last cited in this work tree. It may never have been committed so."""
+    place = _cache_file(workspace, "copy", path)
+    return load_cache(place) if place else None
+
+
+def save_copy(workspace: Workspace, path: str, data: bytes) -> None:
+    if len(data) <= _MOST_COPIED_BYTES and (place := _cache_file(workspace, "copy", path)):
+        save_cache(place, data)
 
 
 def _cache_file(workspace: Workspace, topic: str, path: str) -> Path | None:

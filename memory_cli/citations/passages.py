@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from memory_cli.citations import checker_of, cited_path, parse_citation
 from memory_cli.citations.anchoring import Anchorer, span_of
+from memory_cli.citations.code import load_copy
 from memory_cli.citations.text import CitedFile, Span, parse_span
-from memory_cli.git import compare, trees
-from memory_cli.provenance.history import find_history
+from memory_cli.git import compare
+from memory_cli.git.repository import Repository
+from memory_cli.git.submodules import Submodules
 from memory_cli.results import Refused
 from memory_cli.store.entry import Citation
 from memory_cli.store.snapshot import Snapshot
@@ -78,18 +80,26 @@ def _anchorer(snapshot: Snapshot) -> Anchorer:
 
 def _versions(snapshot: Snapshot, citation: Citation) -> Iterator[CitedFile]:
     """The named commit may be squashed away, or older than text that was not yet committed."""
-    repository, path = snapshot.workspace.repository, cited_path(citation)
+    top, path = snapshot.workspace.repository, cited_path(citation)
     code = checker_of(snapshot).code
-    if repository is None or not code.is_allowed(path):
+    if not code.is_allowed(path):
         return
-    if data := compare.file_at(repository, citation.get("commit", ""), path):
+    if data := load_copy(snapshot.workspace, path):
         yield CitedFile(path, data)
-    history = find_history(snapshot)
-    versions = history.versions(name_in_head(snapshot, path)) if history else []
-    for version in versions[:_MAX_VERSIONS]:
-        wanted = [version.blob] if version.blob and code.is_allowed(version.path) else []
-        for data in filter(None, trees.read_blobs(repository, wanted)):
-            yield CitedFile(version.path, data)
+    if top is None:
+        return
+    repository = Repository.find((top.root / path).parent) or top
+    commit, folder = citation.get("commit", ""), ""
+    if repository.root != top.root:
+        folder = f"{repository.root.relative_to(top.root).as_posix()}/"
+        pinned = commit.isalnum() and Submodules(top, commit).find(path)
+        commit = pinned.commit if pinned else ""
+    if data := compare.file_at(repository, commit, path.removeprefix(folder)):
+        yield CitedFile(path, data)
+    name = name_in_head(snapshot, path).removeprefix(folder)
+    for commit, old in compare.file_versions(repository, name, _MAX_VERSIONS):
+        if code.is_allowed(folder + old) and (data := compare.file_at(repository, commit, old)):
+            yield CitedFile(folder + old, data)
 
 
 def _map_span_by_diff(then: Passage, file: CitedFile) -> Span:

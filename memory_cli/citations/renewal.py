@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_cli.citations import checker_of, label, names_a_file
+from memory_cli.citations import (
+    checker_of,
+    citation_state,
+    label,
+    names_a_file,
+    stale_notice,
+    staleness_of,
+)
 from memory_cli.citations.passages import reanchor
 from memory_cli.results import Refused
-from memory_cli.store.entry import Citation
+from memory_cli.store.entry import Citation, Entry
 from memory_cli.store.snapshot import Snapshot
 
 
@@ -31,7 +38,7 @@ def renew(snapshot: Snapshot, citations: Sequence[Citation | str], *, stale: boo
     renewal = Renewal([], [])
     checker = checker_of(snapshot)
     for citation in citations:
-        found = checker.state(citation)
+        found = citation_state(snapshot, citation)
         by_hand = found.state == "unanchored" and (
             names_a_file(citation) or checker.code.exists(found.path)
         )
@@ -44,3 +51,17 @@ def renew(snapshot: Snapshot, citations: Sequence[Citation | str], *, stale: boo
             renewal.citations.append(citation)
             renewal.lost.append((citation, named))
     return renewal
+
+
+def renew_for(snapshot: Snapshot, reworded: Entry) -> Renewal:
+    """New wording is about today's code, unless it still quotes what that no longer has."""
+    if staleness_of(snapshot, reworded).contradicted:
+        return Renewal(reworded.citations, [])
+    return renew(snapshot, reworded.citations, stale=True)
+
+
+def require_uncontradicted(snapshot: Snapshot, entry: Entry) -> None:
+    staleness = staleness_of(snapshot, entry)
+    if staleness.contradicted:
+        message = f"{entry.id} is contradicted: {stale_notice(entry, staleness)}"
+        raise Refused("contradicted", message, id=entry.id)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory_cli.checks.diff.diff import DiffResult
+from memory_cli.checks.diff.diff import DiffResult, NewlyStale
 from memory_cli.checks.diff.entries import EntryChange
-from memory_cli.citations import label
+from memory_cli.citations import label, ways_on
 from memory_cli.commands._edit_view import value_as_text
 from memory_cli.commands._screen import Part, Screen, printable
 from memory_cli.results import clipped, plural
@@ -130,7 +130,7 @@ def _findings(result: DiffResult) -> Iterator[DiffSection]:
     yield DiffSection("Broken tests", "red", broken)
     weakened = [_about(w.memory_id or w.path, w.message) for w in result.tests.weakened]
     yield DiffSection("Weakened tests", "yellow", weakened)
-    yield DiffSection("Stale", "yellow", [_about(stale.id, stale.reason) for stale in result.stale])
+    yield DiffSection("Stale", "yellow", [_about(s.id, _stale_notice(s)) for s in result.stale])
     clashes: list[list[Line]] = [
         [
             [
@@ -228,3 +228,8 @@ def _code(text: str) -> str:
     fence = "`" * (max(map(len, re.findall("`+", flat)), default=0) + 1)
     pad = " " if len(fence) > 1 else ""
     return f"{fence}{pad}{flat}{pad}{fence}"
+
+
+def _stale_notice(stale: NewlyStale) -> str:
+    advice = ways_on(stale.id, is_page=stale.type == "page", contradicted=stale.contradicted)
+    return f"{'contradicted: ' * stale.contradicted}{stale.reason}. {advice}"

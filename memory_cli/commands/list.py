@@ -77,7 +77,7 @@ def _marks(row: Listed) -> str:
         "retired": row.status == "retired",
         "expired": row.expired,
         "pinned": row.pinned,
-        "stale": row.stale,
+        "contradicted" if row.contradicted else "stale": row.stale,
         "review": row.needs_review,
     }
     return " ".join(name for name, present in marks.items() if present)

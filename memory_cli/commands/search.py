@@ -98,7 +98,8 @@ def _view_matches(result: SearchResult, screen: Screen) -> None:
             tags = "".join(f" #{tag}" for tag in match.tags)
             screen.paragraph((match.id, "bold cyan"), (f"  {facts}{place}{tags}", "dim"))
             screen.paragraph(*_excerpt(match), indent=2)
-            for doubt, why in (("stale", match.stale_reason), ("needs review", match.needs_review)):
+            mark = "contradicted" if match.contradicted else "stale"
+            for doubt, why in ((mark, match.stale_reason), ("needs review", match.needs_review)):
                 if why:
                     screen.paragraph((f"{doubt}: ", "yellow"), why, indent=2)
             if match.explain:

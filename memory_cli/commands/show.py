@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from memory_cli.api import Provenance, ShowResult
+from memory_cli.citations import ways_on
 from memory_cli.commands import _options
 
 if TYPE_CHECKING:
@@ -60,7 +61,9 @@ def _connections(result: ShowResult) -> Iterator[tuple[str, Part]]:
         state = f"moved to {cited.now_at}" if cited.now_at else cited.state
         yield "cites", f"{cited.citation} ({state})"
     if result.stale_reason:
-        yield "stale", (result.stale_reason, "yellow")
+        yield "contradicted" if result.contradicted else "stale", (result.stale_reason, "yellow")
+        entry_id, is_page = str(result.memory.get("id")), result.type == "page"
+        yield "", (ways_on(entry_id, is_page=is_page, contradicted=result.contradicted), "dim")
 
 
 def _provenance(found: Provenance) -> Iterator[tuple[str, Part]]:

@@ -1,7 +1,7 @@
 """Check memories against the code that they cite.
 
-With no judge, the citations decide: revalidated, flagged_needs_review, or unsupported if there
-are none. A judge sees the cited text then and now, and may propose a correction for `review`.
+With no judge, the citations decide, and a quoted value that the code has replaced is filed as a
+correction for `review`. A judge sees what changed in the cited text, and may propose one too.
 To be the judge yourself, answer the prompt of --packet and pass the reply to --answer.
 """
 
@@ -29,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--confirm", action="store_true", help="it still holds: anchor it anew and clear its flag"
     )
+    parser.add_argument("--force", action="store_true", help="confirm it though it is contradicted")
     add_auto_apply(parser)
     _judge.add_judge_arguments(parser)
     _options.add_write_options(parser)
@@ -45,8 +46,10 @@ def run(args: Namespace) -> VerifyResult | Packet:
         raise UsageError("Give the ids to check, or --due, and not both.")
     if args.confirm and (args.judge or args.packet or args.answer):
         raise UsageError("--confirm is your own verdict, so it takes no judge, packet or answer.")
-    if (args.packet and len(args.ids) > 1) or (args.answer and len(args.ids) != 1):
-        raise UsageError("A packet and its answer are about one memory. Give one id.")
+    if args.force and not args.confirm:
+        raise UsageError("--force goes with --confirm.")
+    if args.answer and not args.ids:
+        raise UsageError("An answer takes the ids that its packet names, and not --due.")
     workspace, ids = _options.workspace(args), args.ids or None
     if args.packet:
         return _options.read(args, lambda snapshot: packet(snapshot, ids))
@@ -57,6 +60,7 @@ def run(args: Namespace) -> VerifyResult | Packet:
         judge=None if args.confirm else _judge.judge_from(args, workspace),
         auto_apply=args.auto_apply,
         confirm=args.confirm,
+        force=args.force,
     )
 
 
@@ -83,7 +87,5 @@ def view_check(checked: EntryCheck, screen: Screen) -> None:
         screen.paragraph(("content was: ", "dim"), checked.previous, indent=2)
     if checked.review:
         screen.line(("  see: ", "dim"), f"memory-cli review show {checked.review}")
-    elif checked.outcome == "flagged_needs_review":
-        gone = checked.cites_a_missing_file
-        way_out = f"update {checked.id} --cite PATH" if gone else f"verify {checked.id} --confirm"
-        screen.line(("  if it still holds: ", "dim"), f"memory-cli {way_out}")
+    if checked.advice:
+        screen.paragraph((checked.advice, "dim"), indent=2)

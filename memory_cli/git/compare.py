@@ -15,45 +15,71 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
 _REVISION = re.compile(r"HEAD|[0-9a-f]{7,64}")
 
 
-def renames(
-    repository: Repository, since: str, until: str | None = None, *, staged: bool = False
-) -> dict[str, str]:
-    """New paths by old path. With no `until`: in the work tree, or in the staging area."""
-    ends = [since, until] if until else [since]
-    if not all(map(_REVISION.fullmatch, ends)):
+def renames(repository: Repository, since: str, *, staged: bool = False) -> dict[str, str]:
+    """New paths by old path: in the work tree, or in the staging area."""
+    if not _REVISION.fullmatch(since):
         return {}
-    verb = ["diff-tree", "-r"] if until else ["diff-index", *["--cached"] * staged]
-    options = ("--find-renames", "--diff-filter=R", "--name-status", "-z")
-    env = {**_OFFLINE, **(hook_index() if staged else {})}
-    done = repository.attempt(*verb, *options, *ends, "--", env=env)
-    columns = os.fsdecode(done.stdout).split("\0") if done.returncode == 0 else []
-    return dict(zip(columns[1::3], columns[2::3], strict=True))
+    verb = ["diff-index", *["--cached"] * staged]
+    found = _removals(repository, verb, [since], hook_index() if staged else {}) or {}
+    return {old: new for old, new in found.items() if new}
+
+
+def removals(repository: Repository, parent: str, commit: str) -> dict[str, str | None] | None:
+    """Each path that a commit removed, with its new name if any. None if git cannot tell."""
+    return _removals(repository, ["diff-tree", "-r"], [parent, commit], {})
+
+
+def _removals(
+    repository: Repository, verb: list[str], ends: list[str], env: dict[str, str]
+) -> dict[str, str | None] | None:
+    # Without -l0, git reports the files of a large move as deleted.
+    options = ("--find-renames", "-l0", "--diff-filter=DR", "--name-status", "-z")
+    done = repository.attempt(*verb, *options, *ends, "--", env=_OFFLINE | env)
+    if done.returncode:
+        return None
+    columns = iter(os.fsdecode(done.stdout).split("\0")[:-1])
+    return {next(columns): next(columns) if status[0] == "R" else None for status in columns}
 
 
 def has_file(repository: Repository, commit: str, path: str) -> bool:
     return repository.attempt("cat-file", "-e", f"{commit}:{path}", env=_OFFLINE).returncode == 0
 
 
-def committed_name(repository: Repository, tip: str, path: str) -> str | None:
-    """The name that `path` has in the commit `tip`, after any renames. None if it is gone."""
-    seen = set()
-    name: str | None = path
-    while name and name not in seen:
-        if has_file(repository, tip, name):
-            return name
-        seen.add(name)
-        last = ("rev-list", "--max-count=1", "--parents", tip, "--", literal(name))
-        removal = repository.attempt(*last, env=_OFFLINE).stdout.decode().split()
-        name = renames(repository, removal[1], removal[0]).get(name) if removal[1:] else None
-    return None
+def last_change(repository: Repository, tip: str, path: str) -> list[str] | None:
+    """The last commit that touched `path`, then its parents. None if git cannot tell."""
+    last = ("rev-list", "--max-count=1", tip, "--", literal(path))
+    found = repository.attempt(*last, env=_OFFLINE)
+    if found.returncode or not found.stdout:
+        return None if found.returncode else []
+    # `rev-list --parents` with a path would give the previous commit that touched it.
+    commit = found.stdout.decode().strip()
+    return [commit, *repository.run("rev-parse", f"{commit}^@").decode().split()]
 
 
-def is_untouched(repository: Repository, since: str, tip: str, path: str) -> bool:
-    """Whether `tip` descends from `since`, with no commit in between that touched `path`."""
-    if repository.attempt("merge-base", "--is-ancestor", since, tip, env=_OFFLINE).returncode:
-        return False
-    between = ("rev-list", "--max-count=1", f"{since}..{tip}", "--", literal(path))
-    return not repository.attempt(*between, env=_OFFLINE).stdout
+def paths_added(repository: Repository, since: str, tip: str) -> set[str]:
+    """The paths that any commit after `since` created."""
+    if since == tip:
+        return set()
+    commits = repository.run("rev-list", f"{since}..{tip}")
+    options = ("--stdin", "-r", "-c", "--root", "--no-commit-id", "--diff-filter=A", "--name-only")
+    listed = repository.attempt("diff-tree", *options, "-z", stdin=commits, env=_OFFLINE).stdout
+    return set(os.fsdecode(listed).split("\0"))
+
+
+def file_versions(repository: Repository, path: str, most: int) -> list[tuple[str, str]]:
+    """The last commits that touched a file, newest first, each with the name that it had then."""
+    options = ("--follow", "--no-show-signature", "--format=%H", "--name-only", "-z")
+    log = ("log", f"--max-count={most}", *options, "HEAD", "--", literal(path))
+    listed = os.fsdecode(repository.attempt(*log, env=_OFFLINE).stdout)
+    return re.findall(r"([0-9a-f]{40,64})\0\n([^\0]+)", listed)
+
+
+def skipped_files(repository: Repository) -> set[str]:
+    """The files that a sparse checkout leaves out."""
+    if not os.path.exists(repository.git_dir / "info" / "sparse-checkout"):
+        return set()
+    listed = os.fsdecode(repository.run("ls-files", "-t", "-z", env=_OFFLINE)).split("\0")
+    return {row.removeprefix("S ") for row in listed if row.startswith("S ")}
 
 
 def file_at(repository: Repository, commit: str, path: str) -> bytes | None:
@@ -73,6 +99,11 @@ def uncommitted_paths(repository: Repository, *places: str) -> set[str]:
 
 def is_shallow(repository: Repository) -> bool:
     return os.path.exists(repository.common_dir / "shallow")
+
+
+def shallow_boundary(repository: Repository) -> str:
+    """The commits at which a shallow clone's history is cut. Empty for a whole one."""
+    return (repository.common_dir / "shallow").read_text() if is_shallow(repository) else ""
 
 
 def merge_base(repository: Repository, one: str, other: str) -> str | None:

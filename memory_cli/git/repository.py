@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memory_cli.git.deadline import OutOfTime, seconds_left
 from memory_cli.results import Refused
 
 if TYPE_CHECKING:
@@ -115,7 +116,10 @@ def _run(
             env={**inherited, **env},
             capture_output=True,
             check=False,
+            timeout=seconds_left(),
         )
+    except subprocess.TimeoutExpired:
+        raise OutOfTime from None
     except FileNotFoundError:
         raise Refused("git_missing", "This needs the git program, which is not on PATH.") from None
 

@@ -12,6 +12,7 @@ from memory_cli.context import sessions
 from memory_cli.context.build import build
 from memory_cli.context.offer import Action, Request
 from memory_cli.context.sessions.state import SentItems, digest
+from memory_cli.git.deadline import time_limit
 from memory_cli.hooks.event import Event, Moment
 from memory_cli.hooks.watchlist import WatchlistFile, paths_from
 from memory_cli.results import Refused
@@ -27,6 +28,8 @@ _MAX_CHARS = 9_700
 _PROMPT_BUDGET = "context.prompt_budget_tokens"
 _HELD = "memory-cli held this command back once. Read this, and run it again if it is still right."
 _STARTED = "started"
+# Well within a client's time-out. A citation that is not checked by then is `unknown`.
+_CHECK_SECONDS = 5
 
 
 def respond(
@@ -39,7 +42,8 @@ def respond(
             from memory_cli.hooks.watchlist_writer import save_watchlist
 
             save_watchlist(workspace, outdated)
-        return _Responder(workspace, event, options, client).text()
+        with time_limit(_CHECK_SECONDS):
+            return _Responder(workspace, event, options, client).text()
     except Exception as error:
         usage.record(workspace, "hook_failed", error=f"{type(error).__name__}: {error}")
         raise

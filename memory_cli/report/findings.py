@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from memory_cli.checks.suite import run_suite
 from memory_cli.checks.validate.validate import Problem, find_problems
 from memory_cli.checks.verdict import Failure
-from memory_cli.citations import stale_reason
+from memory_cli.citations import stale_entries
 from memory_cli.conflicts import sweep
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
@@ -35,6 +35,7 @@ class StaleCard:
     id: str
     reason: str
     evidence: list[Exhibit] = field(default_factory=list)
+    contradicted: bool = False
 
 
 def tests_of(snapshot: Snapshot) -> Tests:
@@ -77,13 +78,12 @@ def conflicts_of(snapshot: Snapshot, known: list[Problem]) -> list[Problem]:
 
 
 def stale_of(snapshot: Snapshot, live: list[Entry]) -> list[StaleCard]:
-    """The most important first."""
+    """The contradicted first, then the most important."""
     found: list[StaleCard] = []
-    for entry in sorted(live, key=lambda entry: -entry.priority):
-        if reason := stale_reason(snapshot, entry):
-            exhibits = gather_exhibits(snapshot, entry) if len(found) < _MAX_DIFFS else []
-            evidence = [each for each in exhibits if each.kind != "related_memory"]
-            found.append(StaleCard(entry.id, reason, _without_repeats(evidence)))
+    for entry, stale in stale_entries(snapshot, sorted(live, key=lambda entry: -entry.priority)):
+        exhibits = gather_exhibits(snapshot, entry) if len(found) < _MAX_DIFFS else []
+        evidence = [each for each in exhibits if each.kind not in ("related_memory", "text_now")]
+        found.append(StaleCard(entry.id, stale.reason or "", evidence, stale.contradicted))
     return found
 
 
@@ -106,13 +106,3 @@ def strip_local_paths(snapshot: Snapshot, message: str) -> str:
 
 def _repository_path(snapshot: Snapshot, shown: str) -> str:
     return os.path.relpath(shown, snapshot.workspace.boundary).replace(os.sep, "/")
-
-
-def _without_repeats(evidence: list[Exhibit]) -> list[Exhibit]:
-    """A diff stands for the text then and now. The old text stays where nothing is left of it."""
-    following = [*(each.kind for each in evidence[1:]), None]
-    return [
-        each
-        for each, after in zip(evidence, following, strict=False)
-        if each.kind != "text_now" and (each.kind, after) != ("text_then", "diff")
-    ]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from memory_cli.authoring import editing
+from memory_cli.authoring import corrections, editing
 from memory_cli.authoring.add import AddOptions, add_in
 from memory_cli.authoring.candidate import read_given
 from memory_cli.authoring.update import update_in
-from memory_cli.citations import stale_reason
-from memory_cli.citations.renewal import renew
+from memory_cli.citations import stale_notice, staleness_of
+from memory_cli.citations.renewal import renew, require_uncontradicted
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
 from memory_cli.reviews.listing import find_review, is_outdated
@@ -38,6 +38,7 @@ def apply_review(
         found = _require_pending(change, name)
         phrases = {"must_include": list(must_include)} if must_include else {}
         if isinstance(found, Entry):
+            require_uncontradicted(change.before, found)
             decision = ReviewDecision("applied", found.id, found.id)
             patch = {
                 "citations": _renew_citations(change, found, found.citations),
@@ -61,9 +62,9 @@ def reject_review(
             editing.patch_json(change, found.path, {"status": "rejected", "note": note})
         if entry := Corpus.of(change.before).get(memory_id):
             editing.patch_memory(change, entry, {"needs_review": None})
-            if reason := stale_reason(change.before, entry):
-                way_out = f"If the fact holds, run `memory-cli verify {entry.id} --confirm`."
-                change.warn("stale_citation", entry.path, f"It is still stale: {reason}. {way_out}")
+            if (stale := staleness_of(change.before, entry)).causes:
+                message = f"It is still stale: {stale_notice(entry, stale)}"
+                change.warn("stale_citation", entry.path, message)
         written = change.apply(f"Reject review {found.id}")
     return _log_decision(workspace, ReviewDecision("rejected", found.id, memory_id), written)
 
@@ -84,6 +85,8 @@ def _apply(change: Change, review: Review, proposed: Json) -> ReviewDecision:
             id=review.id,
         )
     entry = Corpus.of(change.before).require(review.memory_id)
+    if corrections.is_from_code(review):
+        _require_same_code(change, review, entry)
     decision = ReviewDecision("applied", review.id, entry.id)
     given = read_given(change.before, proposed, allow_secret="secret" in change.options.allow)
     own = entry.citations if review.kind == "correction" else []
@@ -102,6 +105,16 @@ def _apply(change: Change, review: Review, proposed: Json) -> ReviewDecision:
         decision.previous = added.previous
     editing.patch_json(change, review.path, {"status": "applied"})
     return decision
+
+
+def _require_same_code(change: Change, review: Review, entry: Entry) -> None:
+    if corrections.reasons_for(staleness_of(change.before, entry)) != review.reasons:
+        raise Refused(
+            "review_outdated",
+            f"The code that {entry.id} cites is not as it was when this was proposed, so it is "
+            f"not applied. Run `memory-cli verify {entry.id}` for a new proposal.",
+            id=review.id,
+        )
 
 
 def _renew_citations(

@@ -55,12 +55,13 @@ class Filters(NamedTuple):
         """So that `path` also finds what cites the file under the name that it had before."""
         if self.path is None:
             return self
-        from memory_cli.citations import checker_of, cited_path
+        from memory_cli.citations import checker_of, citation_state, cited_path
 
         checker = checker_of(snapshot)
         cited = [c for entry in Corpus.of(snapshot).having("cites") for c in entry.citations]
         lost = (c for c in cited if not checker.code.exists(cited_path(c)))
-        former = {cited_path(c) for c in lost if _is_within(checker.state(c).path, self.path)}
+        states = (citation_state(snapshot, c) for c in lost)
+        former = {cited_path(s.citation) for s in states if _is_within(s.path, self.path)}
         return self._replace(former_paths=sorted(former))
 
     def accepts(self, entry: Entry) -> bool:

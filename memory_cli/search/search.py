@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from memory_cli.citations import staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice
 from memory_cli.search.filters import Filters
@@ -37,6 +38,7 @@ class Match:
     occurred_at: str | None = None
     stale: bool = False
     stale_reason: str | None = None
+    contradicted: bool = False
     needs_review: str | None = None
     explain: Explanation | None = None
     # Where in `content` the query matched, if that was asked for.
@@ -118,7 +120,7 @@ def about_path(snapshot: Snapshot, filters: Filters) -> list[Entry]:
 
 def _as_match(snapshot: Snapshot, entry: Entry, score: float, section_number: int) -> Match:
     section = entry.sections[section_number] if entry.sections else None
-    reason = staleness(snapshot, entry)
+    stale = staleness_of(snapshot, entry)
     return Match(
         id=entry.id,
         priority=entry.priority,
@@ -133,19 +135,11 @@ def _as_match(snapshot: Snapshot, entry: Entry, score: float, section_number: in
         line=section["line"] if section else None,
         part=entry.place_of(section_number) if section else "",
         occurred_at=entry.occurred_at,
-        stale=reason is not None,
-        stale_reason=reason,
+        stale=bool(stale.causes),
+        stale_reason=stale.reason,
+        contradicted=stale.contradicted,
         needs_review=entry.needs_review,
     )
-
-
-def staleness(snapshot: Snapshot, entry: Entry) -> str | None:
-    """`stale_reason`, whose module is imported only for an entry that cites something."""
-    if not entry.citations:
-        return None
-    from memory_cli.citations import stale_reason
-
-    return stale_reason(snapshot, entry)
 
 
 def record_use(workspace: Workspace, result: SearchResult, filters: Filters | None) -> None:

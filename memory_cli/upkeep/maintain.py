@@ -23,7 +23,12 @@ from memory_cli.upkeep import compaction
 from memory_cli.upkeep.stats import Orphans, orphans
 from memory_cli.upkeep.verify.examination import Finding, examine, examine_citations
 from memory_cli.upkeep.verify.outcomes import EntryCheck, apply_finding, log_checks
-from memory_cli.upkeep.verify.verify import first_fault, missing_file_warnings, prepare_verification
+from memory_cli.upkeep.verify.verify import (
+    first_fault,
+    missing_file_warnings,
+    prepare_verification,
+    unknown_warnings,
+)
 
 
 @dataclass
@@ -67,6 +72,7 @@ def maintain(
         orphan_test_paths = [fault.path for fault in orphan_tests(after)]
         unlinked = orphans(after)
         written.warnings += Corpus.of(after).warnings() + missing_file_warnings(snapshot, checked)
+    written.warnings += unknown_warnings(snapshot)
     if write.dry_run:
         compacted = compaction.count_compactable(workspace)
     else:

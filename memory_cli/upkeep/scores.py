@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from memory_cli.citations import STATES, citation_states, cited_path, join_stale_reasons
+from memory_cli.citations import STATES, citation_states, cited_path, staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.history import find_history, history_notices
 from memory_cli.results import Notice, UsageError, cut
@@ -33,6 +33,7 @@ class Score:
     due: bool
     stale: bool = False
     stale_reason: str | None = None
+    contradicted: bool = False
     needs_review: str | None = None
     last_checked: str | None = None
     useful: int = 0
@@ -62,7 +63,10 @@ def scores(
     corpus = Corpus.of(snapshot)
     rows = [score_of(snapshot, e) for e in filter(Filters(tags=tags).accepts, corpus.live())]
     rows = [row for row in rows if row.due or row.needs_review or not needs_review]
-    rows.sort(key=lambda row: (getattr(row, sort), row.due), reverse=True)
+    rows.sort(
+        key=lambda row: (needs_review and row.contradicted, getattr(row, sort), row.due),
+        reverse=True,
+    )
     shown, omitted = cut(rows, limit)
     warnings = [*corpus.warnings(), *history_notices(snapshot)]
     return ScoresResult(shown, len(rows), sum(row.due for row in rows), omitted, warnings)
@@ -71,7 +75,7 @@ def scores(
 def score_of(snapshot: Snapshot, entry: Entry) -> Score:
     activity = activity_of(snapshot)[entry.id]
     states = citation_states(snapshot, entry)
-    reason = join_stale_reasons(states)
+    stale = staleness_of(snapshot, entry)
     paths = {path for found in states for path in (found.path, cited_path(found.citation))}
     volatility = _volatility(snapshot, paths or {snapshot.workspace.repository_path(entry.path)})
     # Rounded first: eight uses a moment ago have already decayed to just under eight.
@@ -85,9 +89,10 @@ def score_of(snapshot: Snapshot, entry: Entry) -> Score:
         ema=round(activity.ema, 2),
         volatility=round(volatility, 4),
         citations=max((found.state for found in states), key=STATES.index, default="none"),
-        due=reason is not None or (activation >= _DUE_ACTIVATION and overdue),
-        stale=reason is not None,
-        stale_reason=reason,
+        due=bool(stale.causes) or (activation >= _DUE_ACTIVATION and overdue),
+        stale=bool(stale.causes),
+        stale_reason=stale.reason,
+        contradicted=stale.contradicted,
         needs_review=entry.needs_review,
         last_checked=checked.isoformat(timespec="seconds") if checked else None,
         useful=activity.useful,
@@ -96,19 +101,19 @@ def score_of(snapshot: Snapshot, entry: Entry) -> Score:
 
 
 def due_entries(snapshot: Snapshot) -> list[Entry]:
-    """Those that have waited longest first, so that a small budget gets round to them all."""
+    """The contradicted, then those that have waited longest, so a small budget gets round."""
     activity = activity_of(snapshot)
-    due = [
-        entry
-        for entry in Corpus.of(snapshot).live()
-        if (entry.citations or entry.id in activity) and score_of(snapshot, entry).due
-    ]
+    live = [e for e in Corpus.of(snapshot).live() if e.citations or e.id in activity]
+    due = [(entry, score) for entry in live if (score := score_of(snapshot, entry)).due]
 
-    def urgency(entry: Entry) -> tuple[float, int, float]:
+    def urgency(entry: Entry, score: Score) -> tuple[bool, float, int, float]:
         checked = activity[entry.id].last_checked
-        return checked.timestamp() if checked else 0, -entry.priority, -activity[entry.id].use
+        # One that was flagged has had its turn.
+        is_urgent = score.contradicted and not entry.needs_review
+        waited = checked.timestamp() if checked else 0
+        return not is_urgent, waited, -entry.priority, -activity[entry.id].use
 
-    return sorted(due, key=urgency)
+    return [entry for entry, _ in sorted(due, key=lambda pair: urgency(*pair))]
 
 
 def _volatility(snapshot: Snapshot, paths: set[str]) -> float:

@@ -92,8 +92,8 @@ def test_supersedes_links_retires_and_hands_on_the_queries(project):
 def test_superseding_a_rule_with_a_plain_fact_warns(project):
     project.memory("old", "Indent with tabs.", ["indent"], pinned=True)
     words = ("add", "Indent with spaces.", "--supersedes", "old", "--dry-run")
-    assert project.ok(*words)["warnings"][0]["code"] == "rule_dropped"
-    assert "warnings" not in project.ok(*words, "--pinned")
+    assert project.ok(*words, "--tier", "normal")["warnings"][0]["code"] == "rule_dropped"
+    assert "warnings" not in project.ok(*words)
 
 
 @pytest.mark.parametrize("spell", [json.dumps, lambda items: "\n".join(map(json.dumps, items))])

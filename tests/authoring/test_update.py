@@ -73,12 +73,12 @@ def test_update_of_what_search_leaves_out_says_so(deploy):
     )
 
 
-def test_new_content_over_changed_code_is_still_stale(project):
+def test_new_content_over_changed_code_is_anchored_anew(project):
     project.write("app.py", "PORT = 80\n")
     project.ok("add", "The port is 80.", "--id", "port", "-q", "port", "--cite", "app.py")
     project.write("app.py", "PORT = 81\n")
-    (warning,) = project.ok("update", "port", "--content", "The port is 81.")["warnings"]
-    assert "memory-cli verify port --confirm" in warning["message"]
+    assert "warnings" not in project.ok("update", "port", "--content", "The port is 81.")
+    assert "stale" not in project.ok("show", "port")
 
 
 def test_commas_part_tags_in_flags_as_they_do_in_files(deploy):

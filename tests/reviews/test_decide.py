@@ -46,10 +46,11 @@ def test_line_ends_and_a_followed_rename_are_no_change(stale, review):
 
 def test_apply_runs_the_checks_of_update(stale, review):
     stale.ok("update", "retries", "--must-include", "three")
+    stale.write(path := f"reviews/{review}.json", stale.read(path).replace("five", "often, 5"))
     before = stale.files()
     assert stale.fails("review", "apply", review)["error"] == "unfindable"
     assert stale.files() == before
-    stale.ok("review", "apply", review, "--must-include", "five")
+    stale.ok("review", "apply", review, "--must-include", "often")
     stale.ok("test")
 
 
@@ -60,10 +61,11 @@ def test_apply_drops_a_citation_that_is_gone_and_says_so(stale, review):
 
 
 @pytest.mark.parametrize(("decision", "citations"), [("apply", "current"), ("reject", "changed")])
-def test_a_bare_flag_is_resolved(stale, decision, citations):
-    stale.ok("verify", "retries")
-    assert listed(stale) == [("flag", "pending")]
-    assert "has changed" in stale.text("review", "show", "retries")
-    stale.ok("review", decision, "retries")
-    assert listed(stale) == []
-    assert stale.ok("scores")["scores"][0]["citations"] == citations
+def test_a_bare_flag_is_resolved(cited, edit, decision, citations):
+    edit("return attempts", "return attempts or 1")
+    cited.ok("verify", "retries")
+    assert listed(cited) == [("flag", "pending")]
+    assert "has changed" in cited.text("review", "show", "retries")
+    cited.ok("review", decision, "retries")
+    assert listed(cited) == []
+    assert cited.ok("scores")["scores"][0]["citations"] == citations

@@ -13,7 +13,7 @@ def test_maintain_does_it_all_in_one_commit_and_then_nothing(cited, edit):
     done = cited.ok("maintain", "--commit", *day(0))
     assert done["retired"] == rehearsed["retired"] == ["freeze"]
     assert {"id": "retries", "from": "src/net.py", "to": "src/http.py"} in done["renamed"]
-    assert [(c["id"], c["outcome"]) for c in done["checked"]] == [("t", "flagged_needs_review")]
+    assert [(c["id"], c["outcome"]) for c in done["checked"]] == [("t", "correction_pending")]
     assert done["orphans"]["ids"] == ["retries", "t"]
     assert done["orphan_tests"] == ["test-cases/gone.json"]
     assert score(cited)["citations"] == "current"

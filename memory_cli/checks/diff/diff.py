@@ -22,7 +22,7 @@ from memory_cli.checks.diff.weakening import (
     weakened_tests,
 )
 from memory_cli.checks.verdict import Failure
-from memory_cli.citations import CitationState, citation_states, join_stale_reasons, label
+from memory_cli.citations import Staleness, staleness_of
 from memory_cli.conflicts.find import find_conflicts
 from memory_cli.git import compare
 from memory_cli.index.cases import Cases
@@ -53,6 +53,7 @@ class NewlyStale:
     type: str
     path: str
     reason: str
+    contradicted: bool = False
 
 
 @dataclass
@@ -188,22 +189,22 @@ def _change_kind(pair: Pair) -> str:
 def _find_newly_stale(
     before: Snapshot, after: Snapshot, new_ids: dict[str, str]
 ) -> list[NewlyStale]:
-    def mark(state: CitationState) -> str:
-        return state.citation.get("digest") or label(state.citation)
-
     old_ids = {new: old for old, new in new_ids.items()}
     found = []
     for entry in Corpus.of(after).having("cites"):
         if not entry.is_live(after.now):
             continue
-        states = [state for state in citation_states(after, entry) if state.is_stale]
-        if states and (old := Corpus.of(before).get(old_ids.get(entry.id, entry.id))):
-            known = {mark(state) for state in citation_states(before, old) if state.is_stale}
-            states = [state for state in states if mark(state) not in known]
-        if reason := join_stale_reasons(states):
-            found.append(
-                NewlyStale(entry.id, entry.type, after.workspace.shown(entry.path), reason)
+        causes = staleness_of(after, entry).causes
+        if causes and (old := Corpus.of(before).get(old_ids.get(entry.id, entry.id))):
+            known = {c.key: bool(c.contradictions) for c in staleness_of(before, old).causes}
+            # What was only stale, and is now false, is news.
+            causes = tuple(
+                c for c in causes if c.key not in known or (c.contradictions and not known[c.key])
             )
+        if reason := (new := Staleness(causes)).reason:
+            path = after.workspace.shown(entry.path)
+            found.append(NewlyStale(entry.id, entry.type, path, reason, new.contradicted))
+    found.sort(key=lambda stale: not stale.contradicted)
     return found
 
 

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.validate.in_file import Fault
-from memory_cli.citations import citation_states, cited_path, label
+from memory_cli.citations import Staleness, cited_path, stale_entries, stale_notice
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph
@@ -98,17 +98,17 @@ def supersedes_cycles(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[
 
 
 def stale_citations(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Fault]:
-    for entry in entries:
-        for found in citation_states(snapshot, entry) if entry.is_live(snapshot.now) else ():
-            if found.is_stale:
-                yield Fault(
-                    "stale_citation",
-                    entry.path,
-                    f"'{entry.id}' may be stale: {found.reason}. Update it, or if it still holds, "
-                    f"run `memory-cli verify {entry.id} --confirm`.",
-                    line_with(snapshot.read(entry.path), cited_path(found.citation)),
-                    label(found.citation),
-                )
+    live = (entry for entry in entries if entry.is_live(snapshot.now))
+    for entry, staleness in stale_entries(snapshot, live):
+        for cause in staleness.causes:
+            verdict = "is contradicted" if cause.contradictions else "may be stale"
+            yield Fault(
+                "stale_citation",
+                entry.path,
+                f"'{entry.id}' {verdict}: {stale_notice(entry, Staleness((cause,)))}",
+                line_with(snapshot.read(entry.path), cited_path(cause.source)),
+                cause.source,
+            )
 
 
 def review_faults(snapshot: Snapshot) -> Iterator[Fault]:

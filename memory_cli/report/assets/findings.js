@@ -61,18 +61,20 @@ function staleSection() {
   return nothing("No entry cites code. `memory-cli update ID --cite PATH::symbol` ties one to it.");
 }
 
-function staleCard({ id, reason, evidence = [] }) {
+function staleCard({ id, reason, evidence = [], contradicted }) {
   const exhibit = ([, kind, source, text]) => {
     if (kind === "diff") return diffView(text, source);
     if (kind === "text_then") return linesView(signLines("-", text), source);
     return html("p.muted.small", html("code", source), " ", text);
   };
+  const mark = badge(contradicted ? "contradicted" : "stale", "warn");
   return html(
     "article.finding.stack",
-    html("p.row", badge("stale", "warn"), idLink(id), html("span.muted.small", reason)),
+    html("p.row", mark, idLink(id), html("span.muted.small", reason)),
     quotation(id),
     evidence.map(exhibit),
-    command("verify", id),
+    html("p.small", "Now wrong: ", command('update --content "…"', id)),
+    html("p.small", "Still true: ", command(`verify --confirm${contradicted ? " --force" : ""}`, id)),
   );
 }
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from memory_cli.authoring import editing
+from memory_cli.authoring import corrections, editing
 from memory_cli.authoring.update import update_in
 from memory_cli.browse.show import Evidence, evidence_of
-from memory_cli.citations import STALE_FLAG, format_location
+from memory_cli.citations import STALE_FLAG, format_location, staleness_of, ways_on
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, to_json
 from memory_cli.store import usage
@@ -32,6 +32,9 @@ class EntryCheck:
     review: str | None = None
     # The text that a rewording replaced.
     previous: str | None = None
+    contradicted: bool = False
+    # Both ways on, for an entry that stays in doubt.
+    advice: str | None = None
 
     @property
     def cites_a_missing_file(self) -> bool:
@@ -48,22 +51,36 @@ def apply_finding(change: Change, finding: Finding, *, confirmed: bool = False) 
     if finding.error:
         return checked
     checked.citations = evidence_of(change.before, entry)
+    if finding.outcome == "unknown":
+        return checked
+    checked.contradicted = staleness_of(change.before, entry).contradicted
     try:
         with change.attempt():
             _edit_entry(change, _require_unchanged(change, finding), finding, checked, confirmed)
             change.check(entry.path, change.edits.get(entry.path))
     except Refused as refusal:
         return EntryCheck(entry.id, "failed", checked.path, refusal.message, refusal.code)
+    if checked.outcome == "flagged_needs_review":
+        checked.advice = _advice(entry, checked)
     if change.options.dry_run:
         checked.outcome = f"would_{checked.outcome}"
     return checked
 
 
 def log_checks(workspace: Workspace, results: list[EntryCheck]) -> None:
-    decided = [result for result in results if not result.error]
+    decided = [result for result in results if not result.error and result.outcome != "unknown"]
     for outcome in dict.fromkeys(result.outcome for result in decided):
         ids = [result.id for result in decided if result.outcome == outcome]
         usage.record(workspace, "checked", ids=ids, outcome=outcome)
+
+
+def _advice(entry: Entry, checked: EntryCheck) -> str:
+    if checked.cites_a_missing_file:
+        return (
+            f"If it is now wrong, run `memory-cli retire {entry.id}`. If it still holds, run "
+            f"`memory-cli update {entry.id} --cite PATH`."
+        )
+    return ways_on(entry.id, is_page=entry.is_page, contradicted=checked.contradicted)
 
 
 def _require_unchanged(change: Change, finding: Finding) -> Entry:
@@ -83,13 +100,20 @@ def _edit_entry(
         _reword(change, entry, verdict, checked)
     if verdict and checked.outcome == "correction_pending":
         _propose(change, entry, verdict, checked)
-    holds = checked.outcome != "flagged_needs_review" and (
-        verdict is None or verdict.verdict == "valid"
+    if finding.correction:
+        _propose_from_code(change, entry, finding.correction, checked)
+    holds = finding.outcome != "flagged_needs_review" and (
+        verdict is None
+        or (verdict.verdict == "valid" and checked.outcome != "flagged_needs_review")
     )
+    if holds or not (verdict or any(cited.state == "unknown" for cited in checked.citations)):
+        corrections.withdraw_corrections(change, entry, but=checked.review)
     is_ours = flag is None or flag.startswith(STALE_FLAG)
     if not holds:
         # A standing reason stays, so that checking again leaves no diff.
-        flag = finding.reason if flag is None or (verdict and is_ours) else flag
+        lost = staleness_of(change.before, entry).contradictions[:1]
+        is_news = verdict or any(str(value) not in (flag or "") for value in lost)
+        flag = finding.reason if flag is None or (is_news and is_ours) else flag
     elif confirmed or verdict or (is_ours and checked.outcome == "revalidated"):
         flag = None
     patch: Json = {} if flag == entry.needs_review else {"needs_review": flag}
@@ -108,7 +132,12 @@ def _edit_entry(
 def _warn_of_corrections(change: Change, entry: Entry) -> None:
     """The entry was found to hold, but closing a proposal is a person's decision."""
     for review in change.before.derived(read_reviews)[0]:
-        if (review.memory_id, review.kind, review.status) == (entry.id, "correction", "pending"):
+        is_open = (review.memory_id, review.kind, review.status) == (
+            entry.id,
+            "correction",
+            "pending",
+        )
+        if is_open and not corrections.is_from_code(review):
             message = f"A correction still waits. `memory-cli review reject {review.id}` closes it."
             change.warn("review_pending", review.path, message)
 
@@ -122,6 +151,14 @@ def _reword(change: Change, entry: Entry, verdict: JudgeVerdict, checked: EntryC
     except Refused as refusal:
         change.warn(refusal.code, entry.path, f"Not reworded. {refusal.message}")
         checked.outcome = "correction_pending"
+
+
+def _propose_from_code(change: Change, entry: Entry, proposed: Json, checked: EntryCheck) -> None:
+    reasons = corrections.reasons_for(staleness_of(change.before, entry))
+    review = file_proposal(change, entry, "correction", proposed, reasons)
+    change.check(review.path, change.edits.get(review.path))
+    if review.status == "pending":
+        checked.outcome, checked.review = "correction_pending", review.id
 
 
 def _propose(change: Change, entry: Entry, verdict: JudgeVerdict, checked: EntryCheck) -> None:

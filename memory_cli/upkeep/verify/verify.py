@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory_cli.browse.selection import find_entries
-from memory_cli.git import compare
+from memory_cli.citations import citation_states
+from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Answer, Judge, Packet
 from memory_cli.results import Notice, UsageError, plural
 from memory_cli.store.change import WriteOptions, Written, changing, require_writable
@@ -36,6 +37,7 @@ def verify(
     judge: Judge | None = None,
     auto_apply: bool = False,
     confirm: bool = False,
+    force: bool = False,
 ) -> VerifyResult:
     """Check `ids`, or what is due if that is None. With no judge, the citations decide."""
     if confirm and ids is None:
@@ -44,7 +46,7 @@ def verify(
     for entry in entries if isinstance(judge, Answer) else ():
         packets.require_unchanged(snapshot, entry)
     if confirm:
-        findings = [confirm_entry(snapshot, entry) for entry in entries]
+        findings = [confirm_entry(snapshot, entry, force=force) for entry in entries]
     else:
         findings = examine(snapshot, entries, judge, auto_apply=auto_apply)
     with changing(workspace, write) as change:
@@ -54,15 +56,16 @@ def verify(
     if not write.dry_run:
         log_checks(workspace, results)
     written.warnings += missing_file_warnings(snapshot, results)
+    written.warnings += unknown_warnings(snapshot) if ids is None else []
     if fault := first_fault(results, written, budget_is_fault=ids is not None):
         return VerifyResult(False, results, fault.error, fault.reason, **vars(written))
     return VerifyResult(True, results, **vars(written))
 
 
 def packet(snapshot: Snapshot, ids: Sequence[str] | None) -> Packet | VerifyResult:
-    """The prompt for one entry: the named one, or the first that is due."""
+    """The prompt for the named entries or those that are due, as many as fit."""
     entries = _select_entries(snapshot, ids, judged=True)
-    return packets.issue_packet(snapshot, entries[0]) if entries else VerifyResult(True, [])
+    return packets.issue_packet(snapshot, entries) if entries else VerifyResult(True, [])
 
 
 def prepare_verification(
@@ -93,20 +96,26 @@ def first_fault(
 
 
 def missing_file_warnings(snapshot: Snapshot, results: list[EntryCheck]) -> list[Notice]:
-    """Warn that a missing file may be no loss: outside git, or in a shallow clone."""
+    """Warn that outside git, a missing file may be no loss."""
     workspace = snapshot.workspace
-    if not any(result.cites_a_missing_file for result in results):
+    if workspace.repository or not any(result.cites_a_missing_file for result in results):
         return []
-    if workspace.repository is None:
-        message = f"Outside git, cited files are looked for only in {workspace.boundary}."
-        return [Notice("not_a_repository", "", message)]
-    if not compare.is_shallow(workspace.repository):
+    message = f"Outside git, cited files are looked for only in {workspace.boundary}."
+    return [Notice("not_a_repository", "", message)]
+
+
+def unknown_warnings(snapshot: Snapshot) -> list[Notice]:
+    """Warn that what is due leaves out the citations which this checkout cannot see."""
+    live = [e for e in Corpus.of(snapshot).having("cites") if e.is_live(snapshot.now)]
+    unknown = [s for e in live for s in citation_states(snapshot, e) if s.state == "unknown"]
+    if not unknown:
         return []
+    is_cut = any("shallow" in (found.reason or "") for found in unknown)
     message = (
-        "This clone is shallow, so a cited file that seems gone may have been renamed. Run "
-        "`git fetch --unshallow`, or check out with `fetch-depth: 0` in CI, and check again."
+        f"The state of {plural(len(unknown), 'citation')} is unknown, and nothing was written for "
+        f"that. {unknown[0].reason}. Check again in a full clone (in CI, `fetch-depth: 0`)."
     )
-    return [Notice("history_cut", "", message)]
+    return [Notice("history_cut" if is_cut else "citation_unknown", "", message)]
 
 
 def _select_entries(snapshot: Snapshot, ids: Sequence[str] | None, judged: bool) -> list[Entry]:

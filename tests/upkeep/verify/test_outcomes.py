@@ -59,5 +59,5 @@ def test_a_rewording_that_would_break_the_test_is_left_to_a_person(cited, judge)
 
 def test_confirming_names_the_correction_that_still_waits(stale, judge):
     outcome(stale, "--judge", judge.says("outdated", proposed=FIVE))
-    (warning,) = stale.ok("verify", "retries", "--confirm")["warnings"]
+    (warning,) = stale.ok("verify", "retries", "--confirm", "--force")["warnings"]
     assert warning["code"] == "review_pending" and "review reject retries-" in warning["message"]

@@ -1,6 +1,7 @@
 """`verify`, with a scripted judge as a real process."""
 
 import json
+import shutil
 import time
 
 import pytest
@@ -23,10 +24,10 @@ def test_a_check_that_finds_nothing_is_logged_and_leaves_no_diff(cited, edit):
 
 
 def test_stale_citations_raise_a_flag_that_falls_when_the_code_returns(stale, edit):
-    assert outcome(stale, "--dry-run") == "would_flagged_needs_review"
+    assert outcome(stale, "--dry-run") == "would_correction_pending"
     assert stale.git("status", "--porcelain") == ""
     assert "checks" not in stale.ok("review", "list", "--all")
-    assert outcome(stale) == "flagged_needs_review"
+    assert outcome(stale) == "correction_pending"
     assert "src/net.py::retries" in memory(stale)["needs_review"]
     edit("attempts = 5", "attempts = 3")
     assert outcome(stale) == "revalidated"
@@ -41,7 +42,10 @@ def test_sound_citations_do_not_clear_a_persons_flag(cited):
 
 @pytest.mark.parametrize(
     "way_out",
-    [("verify", "retries", "--confirm"), ("update", "retries", "--cite", "src/net.py::retries")],
+    [
+        ("verify", "retries", "--confirm", "--force"),
+        ("update", "retries", "--cite", "src/net.py::retries"),
+    ],
 )
 def test_anchoring_anew_clears_the_flag(stale, way_out):
     outcome(stale)
@@ -50,7 +54,7 @@ def test_anchoring_anew_clears_the_flag(stale, way_out):
     assert not is_stale(stale)
 
 
-def test_the_judge_sees_then_now_the_commits_and_related_memories(stale, judge):
+def test_the_judge_sees_the_diff_the_commits_and_related_memories(stale, judge):
     stale.memory("backoff", "Retried uploads wait twice as long each time.")
     stale.memory("private", "Retried uploads go through my own proxy.")
     stale.write(".gitignore", "private.json\n")
@@ -58,8 +62,6 @@ def test_the_judge_sees_then_now_the_commits_and_related_memories(stale, judge):
     assert "proxy" not in judge.prompts[0]
     items = [json.loads(line) for line in judge.prompts[0].splitlines() if '"kind"' in line]
     texts = {item["kind"]: item["text"] for item in items}
-    assert "attempts = 3" in texts["text_then"]
-    assert "attempts = 5" in texts["text_now"]
     assert "-    attempts = 3\n+    attempts = 5" in texts["diff"]
     assert "Retry more often" in texts["commit"]
     assert "twice as long" in texts["related_memory"]
@@ -69,6 +71,7 @@ def test_the_old_text_is_found_without_the_commit_that_is_named(stale):
     written = memory(stale)
     written["citations"][0]["commit"] = "f" * 40
     stale.write("memories/retries.json", written)
+    shutil.rmtree(stale.root / ".git/memory-cli")
     assert "attempts = 3" in stale.ok("verify", "retries", "--packet")["prompt"]
 
 
@@ -161,7 +164,13 @@ def test_a_page_is_anchored_and_flagged_in_its_frontmatter(cited, edit):
 
 @pytest.mark.parametrize(
     "words",
-    [[], ["retries", "--due"], ["--due", "--confirm"], ["a", "b", "--packet"]],
+    [
+        [],
+        ["retries", "--due"],
+        ["--due", "--confirm"],
+        ["a", "--force"],
+        ["--due", "--answer", "-"],
+    ],
 )
 def test_wrong_usage(project, words):
     assert project.fails("verify", *words, code=2)["error"] == "usage"
@@ -174,7 +183,6 @@ def test_a_shallow_clone_says_that_it_cannot_follow_a_rename(cited, tmp_path, co
     cited.git("clone", "--depth=1", cited.root.as_uri(), tmp_path / "shallow")
     shallow = type(cited)(tmp_path / "shallow")
     assert warning_codes(shallow.ok(*command)) == ["history_cut"]
-    assert "update retries --cite PATH" in shallow.text(*command)
     shallow.git("fetch", "--unshallow")
     assert "warnings" not in shallow.ok("maintain")
     assert "needs_review" not in memory(shallow) and not is_stale(shallow)
