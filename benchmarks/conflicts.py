@@ -2,9 +2,12 @@
 
 PAIRS is JSON Lines of {existing, candidate, label, query?, must_include?}. All existing facts go
 into one store, and each candidate is checked against it. A .txt file has one fact a line, all
-compatible, and each is checked against those before it.
+compatible, and each is checked against those before it. A .csv file has the columns Text1, Text2
+and Class for every pair of a document's requirements, as in github.com/garima2751/TF_CDN: they go
+into one store, which is swept.
 """
 
+import csv
 import json
 import sys
 from argparse import ArgumentParser
@@ -15,6 +18,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from memory_cli import Store
+from memory_cli.conflicts.sweep import sweep
 
 LABELS = ("contradiction", "duplicate", "compatible")
 
@@ -25,7 +29,7 @@ def make_store(folder: Path, facts: dict[str, str], *, semantic: bool) -> Store:
     settings = json.loads(config.read_bytes())
     settings["search"]["semantic"] = semantic
     config.write_text(json.dumps(settings))
-    memories = [{"id": fact_id, "content": content} for content, fact_id in facts.items()]
+    memories = [{"id": fact_id, "content": content} for fact_id, content in facts.items()]
     result = store.add_many(memories, untested=True, allow="conflict")
     if not result.ok:
         sys.exit(f"The store refused a fact: {[r for r in result.results if 'error' in r][:1]}")
@@ -59,7 +63,7 @@ def measure(pairs: list[dict[str, Any]], *, semantic: bool) -> dict[str, dict[st
     facts = {content: f"fact-{number:04}" for number, content in enumerate(existing, 1000)}
     counts: dict[str, Counter[str]] = {label: Counter() for label in LABELS}
     with TemporaryDirectory() as folder:
-        store = make_store(Path(folder), facts, semantic=semantic)
+        store = make_store(Path(folder), {i: text for text, i in facts.items()}, semantic=semantic)
         for pair in pairs:
             counts[pair["label"]].update(["pairs", *outcomes(store, pair, facts[pair["existing"]])])
     return {
@@ -78,7 +82,7 @@ def refused_in_turn(facts: list[str], *, semantic: bool) -> list[str]:
     """The facts that conflict with an earlier one."""
     ids = {content: f"fact-{number}" for number, content in enumerate(facts, 1000)}
     with TemporaryDirectory() as folder:
-        store = make_store(Path(folder), ids, semantic=semantic)
+        store = make_store(Path(folder), {i: text for text, i in ids.items()}, semantic=semantic)
         candidate = {"priority": 60, "must_include": []}
         return [
             content
@@ -88,13 +92,42 @@ def refused_in_turn(facts: list[str], *, semantic: bool) -> list[str]:
         ]
 
 
+def measure_sweep(rows: list[dict[str, str]], *, semantic: bool) -> dict[str, Any]:
+    """Requirements are known by number, because two of them may have one text."""
+    texts: dict[str, str] = {}
+    known = set()
+    for row in rows:
+        ids = [f"r{number.strip()}" for number in row["Pair_id"].strip("()").split(",")]
+        texts |= zip(ids, (row["Text1"], row["Text2"]), strict=True)
+        if row["Class"] != "Neutral":
+            known.add(frozenset(ids))
+    with TemporaryDirectory() as folder:
+        store = make_store(Path(folder), texts, semantic=semantic)
+        swept = store._read(sweep)
+        found = {frozenset((c.id, *c.matching_ids)): c.kind for c in swept.conflicts}
+        returned = set(found)
+        for first, second in map(sorted, known):
+            given = {"id": second, "content": texts[second], "queries": [texts[second]]}
+            result = store.check_conflicts(given | {"priority": 60, "must_include": []})
+            if any(other.id == first for other in result.related):
+                returned.add(frozenset((first, second)))
+    return {
+        "known": len(known),
+        "found": Counter(found[pair] for pair in known & found.keys()),
+        "returned": len(known & returned),
+        "false_alarms": len(found.keys() - known) + swept.omitted,
+    }
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("pairs", type=Path, metavar="PAIRS")
     parser.add_argument("--semantic", action="store_true", help="with the sentence model")
     args = parser.parse_args()
     lines = [line for line in args.pairs.read_text("utf-8").splitlines() if line.strip()]
-    if args.pairs.suffix == ".txt":
+    if args.pairs.suffix == ".csv":
+        print(json.dumps(measure_sweep(list(csv.DictReader(lines)), semantic=args.semantic)))
+    elif args.pairs.suffix == ".txt":
         refused = refused_in_turn(lines, semantic=args.semantic)
         print(json.dumps({"facts": len(lines), "refused": refused}, indent=2))
     else:

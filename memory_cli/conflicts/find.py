@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
+from memory_cli.conflicts.compare import CONFLICT_KINDS, PairVerdict, shared_fraction
 from memory_cli.conflicts.nearest import Nearest
-from memory_cli.conflicts.pairs import Comparer, is_settled, is_turn
-from memory_cli.conflicts.rules import CONFLICT_KINDS, PairVerdict
+from memory_cli.conflicts.pairs import compare_memories, is_settled, is_turn
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.facets import content_facet
+from memory_cli.search import semantic
 from memory_cli.search.ranking import Ranker
 from memory_cli.store import limits
 from memory_cli.store.entry import Entry
@@ -19,8 +20,12 @@ _NEAREST = 12
 _BY_QUERY = 3
 _RELATED_SHOWN = 3
 _RELATED_CHARS = 400
-# A memory is related if it has this share of the content's words, or of a query's, or this cosine.
-_CONTENT_SHARE, _QUERY_SHARE, _COSINE = 0.3, 0.5, 0.45
+# A memory is related if it has this share of the content's words, or of a query's.
+_CONTENT_SHARE, _QUERY_SHARE = 0.3, 0.5
+# The nearest one needs only this share of the two texts' words, if they may conflict.
+_NEAREST_SHARE = 0.1
+# So is one whose cosine is this many standard deviations above that of unrelated texts.
+_DEVIATIONS = 6.0
 
 
 @dataclass
@@ -62,7 +67,7 @@ def find_conflicts(
     """`entry` need not be in the snapshot. `queries` and `phrases` are those of its test."""
     if entry.is_page or not entry.is_live(snapshot.now):
         return Findings()
-    compared = list(compare_with_nearest(snapshot, entry, queries, phrases, by_meaning=True))
+    compared = list(compare_with_nearest(snapshot, entry, queries, by_meaning=True))
     query = queries[0] if queries else entry.content
     conflicts = [
         Conflict(query, [other.id], *verdict, content=other.content)
@@ -92,24 +97,21 @@ def _related(other: Entry, verdict: PairVerdict) -> Related:
 
 
 def compare_with_nearest(
-    snapshot: Snapshot,
-    entry: Entry,
-    queries: Sequence[str] = (),
-    phrases: Sequence[str] = (),
-    *,
-    by_meaning: bool = False,
+    snapshot: Snapshot, entry: Entry, queries: Sequence[str] = (), *, by_meaning: bool = False
 ) -> Iterator[ComparedMemory]:
-    comparer = Comparer.of(snapshot)
-    others: dict[str, Entry] = {}
-    near = set()
-    for other, is_near in _neighbours(snapshot, entry, queries, by_meaning):
-        if not is_settled(other, entry):
-            others.setdefault(other.id, other)
-            if is_near:
-                near.add(other.id)
-    for other in others.values():
-        verdict = comparer.verdict(other, entry, queries, phrases)
-        is_near = other.id in near or (verdict.kind == "unclear" and other.id == next(iter(others)))
+    found = [
+        pair for pair in _neighbours(snapshot, entry, queries, by_meaning) if pair[0].id != entry.id
+    ]
+    others = {other.id: other for other, _ in found}
+    near = {other.id for other, is_near in found if is_near}
+    unsettled = (other for other in others.values() if not is_settled(other, entry))
+    for place, other in enumerate(unsettled):
+        rest = [third.content for third in others.values() if third is not other]
+        verdict = compare_memories(other, entry, rest)
+        is_first_doubt = verdict.kind == "unclear" and not place
+        is_near = other.id in near or (
+            is_first_doubt and shared_fraction(other.content, entry.content) >= _NEAREST_SHARE
+        )
         yield ComparedMemory(other, verdict, is_near and not is_turn(entry))
 
 
@@ -117,7 +119,7 @@ def _neighbours(
     snapshot: Snapshot, entry: Entry, queries: Sequence[str], by_meaning: bool
 ) -> Iterator[tuple[Entry, bool]]:
     """Each with whether it is near enough to be shown."""
-    corpus, comparer = Corpus.of(snapshot), Comparer.of(snapshot)
+    corpus = Corpus.of(snapshot)
 
     def is_live_memory(other: Entry) -> bool:
         return not other.is_page and other.is_live(snapshot.now)
@@ -127,7 +129,7 @@ def _neighbours(
         for other in corpus.having(content_facet(entry.content))
         if is_live_memory(other)
         and not is_settled(other, entry)
-        and comparer.verdict(other, entry).is_conflict
+        and compare_memories(other, entry).is_conflict
     )
     yield from ((other, True) for other in islice(copies, _NEAREST))
     if is_turn(entry):
@@ -137,11 +139,13 @@ def _neighbours(
         yield other, share >= _CONTENT_SHARE
     for query in queries[:_BY_QUERY]:
         yield from ((other, share >= _QUERY_SHARE) for other, share in nearest.to(query, _BY_QUERY))
-    if by_meaning and comparer.similarity:
+    if by_meaning and (embedder := semantic.embedder(snapshot)):
         text = entry.content.strip()[: limits.QUERY_CHARS]
+        vector = embedder.embed_once(text)
         for hit in Ranker.of(snapshot).rank(text, _BY_QUERY + 1, is_live_memory):
             other = corpus.entry_at(hit.document)
-            yield other, comparer.similarity(other.content, entry.content) >= _COSINE
+            cosine = float(vector.cosines(embedder.embed_once(other.content))[0, 0])
+            yield other, cosine >= embedder.model.chance.above(_DEVIATIONS)
 
 
 def _with_phrase_conflicts(

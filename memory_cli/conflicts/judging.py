@@ -6,8 +6,8 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from memory_cli.conflicts.compare import CONFLICT_KINDS, PairVerdict
 from memory_cli.conflicts.find import Conflict
-from memory_cli.conflicts.rules import CONFLICT_KINDS, PairVerdict
 from memory_cli.results import Notice, Refused
 from memory_cli.store.snapshot import Snapshot
 

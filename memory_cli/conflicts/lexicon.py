@@ -1,50 +1,31 @@
-"""What the comparison knows of English and of common tools. `_` joins the words of a phrase."""
+"""What the comparison knows of English and of common tools. `_` joins the words of a phrase.
 
-from memory_cli.conflicts.grammar import base, stems
-
-# Each group means one thing. Words after `!` mean its opposite.
-_MEANINGS = """
-    allow permit fine okay ok acceptable ! forbid forbidden prohibit ban disallow off_limits;
-    require need mandatory compulsory obligatory necessary have_to has_to ! optional;
-    enable turn_on switch_on activate ! disable turn_off switch_off deactivate;
-    like love enjoy fond adore ! dislike hate detest loathe;
-    prefer preference favour favor favourite favorite would_rather;
-    include contain ! exclude omit leave_out; accept ! reject refuse; fail failure;
-    use utilize utilise employ adopt rely_on power ! avoid no_longer;
-    deploy deployment release ship roll_out rollout go_live;
-    store keep save persist retain retention hold reside delete_after purge_after remove_after;
-    delete remove purge erase wipe discard; start begin kick_off commence; end finish complete;
-    close shut; leave depart; run execute; check verify; send deliver dispatch; buy purchase;
-    choose pick select;
-    limit cap maximum max at_most up_to no_more_than ceiling exceed restrict throttle;
-    minimum min at_least no_less_than no_fewer_than or_newer and_later and_newer and_above or_later
-        or_higher or_above;
-    expire expiry expiration lifetime ttl time_to_live valid_for lifespan; timeout time_out;
-    retry reattempt; update refresh reload; approve approval sign_off;
-    own owner ownership responsible responsibility in_charge maintain maintainer; manage manager;
-    lead leader; depend dependency; write implement implementation; host located location based;
-    call name; answer reply response respond; error exception; bug defect; ticket issue;
-    document documentation docs doc; database db datastore; repository repo codebase;
-    config configuration configure; environment env; application app; directory folder dir;
-    package library; authentication auth authenticate; login log_in sign_in signin;
-    administrator admin; pull_request pr prs merge_request; ci continuous_integration;
-    backup back_up; 2fa mfa two_factor_authentication two_factor_auth multi_factor_authentication;
-    timezone time_zone; e2e end_to_end; rollback roll_back; latest newest most_recent;
-    frontend front_end; backend back_end; oncall on_call; standup stand_up;
-    email e_mail; wifi wi_fi; customer client; employee staff; engineer programmer; colour color;
-    license licence; organisation organization org company; main primary; phone telephone;
-    allergy allergic; analyse analyze analysis; child kid; car vehicle; film movie;
-    holiday vacation; doctor physician; price cost fee; photo picture image; mode theme;
-    access reach reachable accessible; indent indentation; learn study; previous prior;
-    create generate produce; last final; edit modify alter; clear flush; kill terminate abort;
-    show display; notify inform tell; fix repair mend; help assist; fetch retrieve;
-    publish post; bicycle bike; job task;
-    guide handbook; summary recap; concurrent simultaneous; stale outdated; website site;
-    password passphrase; directly straight; repeat restate; simulate emulate;
-    semver semantic_versioning;
-    format formatter; lint linter
+A word that is not here equals only itself, so a gap makes a pair unclear and never a duplicate.
 """
 
+from functools import lru_cache
+
+from memory_cli.text.irregular_forms import BASE_FORMS
+from memory_cli.text.stemming import stem_all
+
+# Each group means one thing. Words after `!` mean its opposite.
+_SYNONYMS = """
+    allow permit fine okay ok acceptable ! forbid prohibit ban disallow;
+    require need mandatory compulsory necessary have_to has_to ! optional;
+    enable turn_on switch_on ! disable turn_off switch_off;
+    like love enjoy interested_in ! dislike hate; prefer preference favourite favorite;
+    include contain ! exclude omit; accept ! reject refuse; use ! avoid;
+    deploy deployment ship roll_out rollout; store keep retain retention; delete remove erase;
+    start begin kick_off; end finish; run execute; buy purchase; choose pick;
+    maximum max limit cap at_most up_to no_more_than not_exceed;
+    minimum min at_least no_less_than or_newer or_later and_later or_higher;
+    expire expiry expiration valid_for; timeout time_out; own owner; answer reply response;
+    documentation docs; database db; repository repo; configuration config; application app;
+    directory folder; login log_in sign_in; administrator admin; pull_request pr prs;
+    backup back_up; timezone time_zone; rollback roll_back; email e_mail; colour color;
+    license licence; allergy allergic; indent indentation;
+    also as_well too additionally auch aussi tambien anche tambem ook ocksa также тоже 也
+"""
 # The members of one family exclude each other as values. `=` joins the names of one member.
 _VALUES = {
     "weekday": "monday tuesday wednesday thursday friday saturday sunday",
@@ -76,96 +57,119 @@ _VALUES = {
     "data format": "json yaml xml toml csv protobuf avro parquet",
     "casing": "snake_case camelcase=camel_case pascalcase=pascal_case kebab_case",
     "merge style": "squash rebase",
+    "quantifier": "all any some few several multiple specific",
+    "stream": "stdout stderr",
     "zone": "utc=gmt local_time",
 }
-# The same, but a statement holds one member at most, even after a verb such as "wants".
+NAMED = frozenset(_VALUES) - {"weekday", "month"}
+# The same, but these exclude each other even after a verb such as "wants".
 _OPPOSITES = """
-    dark light; short=brief=concise=terse=succinct long=detailed=verbose=lengthy=thorough;
-    automatic=automatically=automated manual=manually=by_hand; public private; internal external;
-    synchronous=synchronously asynchronous=asynchronously=async; tab space; formal casual=informal;
-    real mock=fake=stub; high low; large=big=largest=biggest small=smallest; fast=quick slow; early
-    late; hot cold; true false; ascending descending; uppercase lowercase; metric_units
-    imperial_units; celsius fahrenheit; increase decrease; remote=remotely=from_home
-    on_site=onsite=in_person; mutable immutable; stateful stateless; strict lenient; married
-    divorced; soft hard
+    dark light; short=brief=concise=terse long=detailed=verbose; tab space; formal casual;
+    automatic=automatically=automated manual=manually=by_hand=on_demand=on_request=upon_request;
+    public private; internal external;
+    synchronous=synchronously asynchronous=asynchronously=async; real mock=fake; high low;
+    large=big small; fast=quick slow; early late; hot cold; true false; ascending descending;
+    uppercase lowercase; metric_units imperial_units; celsius fahrenheit; increase decrease;
+    remote=remotely=from_home on_site=onsite=in_person; stateful stateless; strict lenient;
+    soft hard; open closed=shut;
+    same different; static dynamic; exact approximate; past current future; left right;
+    more=greater less=fewer
 """
-# The members of one of these families are different things to speak of, wherever they stand.
-_SCOPES = {
-    "stage": "production=prod staging development=dev sandbox qa preview locally",
-    "platform": "ios android desktop mobile web",
-    "days": "weekday=workday weekend",
-    "relative": """mother=mom=mum father=dad sister brother son daughter wife husband partner
-        friend boss colleague neighbour=neighbor cousin aunt uncle grandmother grandfather""",
-}
-SCOPE_FAMILIES = frozenset(_SCOPES)
-
-# Words that a rewording adds or drops freely.
-LIGHT = stems("""
-    allow require enable use run go get take make do happen occur come put set stay remain give
-    handle provide follow call host place work live last fall find exist serve perform base
-    service system application project team user code file data feature job process tool thing
-    way time day size length number amount period value level type kind version region limit
-    minimum default main current new standard whole full total enough able choice move switch
-    another other separate different change agree decide company organisation let long schedule
-""")
-# One may like, need or support many things, so another object is another fact.
-ADDITIVE = stems("""
-    like know speak play visit support accept include depend require allergy want own learn read eat
-    collect study teach attend watch buy offer expose provide import export cover test check lead
-    manage add fix mention interested enable allow contain integrate monitor see meet enjoy
-    collaborate call define review approve ask send process show reference skip block plan
-    tolerate log validate cache
-""")
-# So may one talk to or be good at many things, though one works at one place.
-ADDITIVE_LINKS = frozenset(
-    (base(word), link)
-    for link, words in {
-        "to": "talk speak connect listen subscribe contribute allergy new open",
-        "with": "work struggle familiar compatible comfortable experience help",
-        "in": "fluent available interested invest",
-        "at": "good bad",
-        "on": "work fail",
-        "of": "afraid fan member",
-    }.items()
-    for word in words.split()
+# Another of these is another thing to speak of, wherever it stands.
+_SCOPES = "production=prod staging development=dev locally weekday=workday weekend"
+# Their stems would be those of other words: "product", "stage", "option".
+_UNSTEMMED = frozenset(
+    """
+    production staging development locally windows rails evening closed optional responsible
+    difference documentation
+""".split()
 )
-# These take one object of a kind: "uses npm" is at odds with "uses yarn", not with "uses Redis".
-CHOOSING = stems("use prefer run take drink wear do get make follow")
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    return word if word in _UNSTEMMED else stem_all("en", [BASE_FORMS.get(word, word)])[0]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _stems(text: str) -> frozenset[str]:
+    """With the words themselves, which are the keys of the members of families."""
+    return frozenset(map(stem, text.split())) | _words(text)
+
+
+COPULAS = _words("am is are be been being")
+# A rewording adds or drops these freely.
+FILLERS = COPULAS | _words("""
+    a an the 's this these those its their our your we you it they there that which has have do does
+    must shall will each every always still now currently just please really very
+""")
+PLACES = _words("as at in of on to with")
+CONDITIONS = _words("for if when whenever while unless until before after during except")
+# These tie content words together. They tell two texts apart, and do not make them alike.
+LINKS = (
+    PLACES
+    | CONDITIONS
+    | _words("""
+    about above across against below between by from inside outside over per than through under
+    upon via within and or but then so because only can could may might should would was were had
+    up down off out back i my he his she her
+""")
+)
+NEGATIONS = _words("""
+    not no non never none nobody nothing neither nor without nicht kein keine keinen nie niemals pas
+    jamais nunca nao não niet geen nooit inte ikke aldrig не нет никогда değil 不 没 未 안
+""")
+# What follows one of these is ruled out in favour of something else.
+_CONTRASTS = "instead_of rather_than switch_from move_from migrate_from"
+_NEGATING = "no_longer no_more not_any"
+# Verbs that say little: "deploys go out on Tuesdays" is "deploys are on Tuesdays".
+LIGHT = _stems("use go happen occur run")
+# These frame a value, and a correction adds or drops them freely: "the limit is 5", "allows 9".
+FRAMING = _stems("""
+    allow require maximum minimum any exact version size length number amount period time rate value
+    last live stay hold store host handle follow base move switch name call take make get set
+""")
 # A subject with one of these has a single value: "her favourite food", "the default branch".
-SINGLING = stems("prefer default main call current")
-# In the past tense these still tell how things stand.
-SETTLING = stems("choose decide agree move switch migrate use set call born found prefer")
-# A number after one of these is a value. After another noun it is an identifier.
-MEASURES = stems("port version level size limit minimum priority timeout status code")
-# What follows these with "from" no longer holds.
-LEAVING = stems("move switch migrate change")
-# Two statements that differ in these tell of different actions.
-CONVERSES = [
-    stems(pair)
-    for pair in (
-        *("open close", "start end", "start stop", "read write", "send receive", "import export"),
-        *("upload download", "encrypt decrypt", "add delete", "create delete", "buy sell"),
-    )
-]
-# Only one party does these to a thing, so another subject is another value.
-EXCLUSIVE = stems("own lead manage")
+SINGLING = _stems("prefer default main primary name call current")
+# What follows one of these is one possibility among others.
+OPTIONAL = _stems("can able ability capability option")
+PARTICIPLES = frozenset(BASE_FORMS) | _words("done run set read put cut reset split")
+# One may like, need or support many things, so another object is another fact.
+ADDITIVE = _stems("""
+    like know speak play visit support accept include require want own learn read eat attend offer
+    expose provide import export cover test check add fix allow enable call review send skip block
+    log validate cache has have
+""")
+# So may one talk to many things, or be good at many.
+ADDITIVE_BEFORE_LINK = _stems("""
+    talk speak connect listen subscribe contribute depend work fail struggle allergy new familiar
+    fluent available good
+""")
+# A number after one of these tells which one, and not how many.
+LABELS = _stems("""
+    number no row line item step note fact memory case rule job task issue ticket pull_request
+    service worker shard host room tier phase part chapter section table figure release
+""")
 
 
 def _phrase(text: str) -> tuple[str, ...]:
-    return tuple(map(base, text.split("_")))
+    return tuple(map(stem, text.split("_")))
 
 
 def _read_meanings() -> dict[tuple[str, ...], tuple[str, str, bool]]:
-    known: dict[tuple[str, ...], tuple[str, str, bool]] = {}
-    for group in _MEANINGS.split(";"):
+    known = {_phrase(name): ("not", "contrast", True) for name in _CONTRASTS.split()}
+    known |= {_phrase(name): ("not", "negation", True) for name in _NEGATING.split()}
+    for group in _SYNONYMS.split(";"):
         same, _, opposite = (part.split() for part in group.partition("!"))
-        key = " ".join(_phrase(same[0]))
-        known |= {_phrase(name): (key, "", name in opposite) for name in same + opposite}
+        known |= {_phrase(name): (stem(same[0]), "", name in opposite) for name in same + opposite}
     opposites = {f"opposite {n}": pair for n, pair in enumerate(_OPPOSITES.split(";"))}
-    for family, members in (_VALUES | opposites | _SCOPES).items():
+    for family, members in (_VALUES | opposites | {"scope": _SCOPES}).items():
         for member in members.split():
             names = member.split("=")
-            spellings = [*map(_phrase, names), *((base(name),) for name in names)]
+            spellings = [*map(_phrase, names), *((stem(name),) for name in names)]
             known |= dict.fromkeys(spellings, (names[0], family, False))
     return known
 

@@ -1,69 +1,30 @@
 """The verdict on two memories: their links, scopes and times first, and then their words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from memory_cli.conflicts.compare import compare
-from memory_cli.conflicts.rewording import RewordingSigns
-from memory_cli.conflicts.rules import PairVerdict
-from memory_cli.index.facets import plain_content
-from memory_cli.search import semantic
+from memory_cli.conflicts.compare import PairVerdict, compare, is_copy
 from memory_cli.search.filters import scope_of
 from memory_cli.store.entry import Entry, start_of
-from memory_cli.store.snapshot import Snapshot
 from memory_cli.text import globs
 from memory_cli.text.analysis import fold
 
-if TYPE_CHECKING:
-    from memory_cli.search.semantic.vectors import Vectors
 
-
-class Comparer:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._embedder = semantic.embedder(snapshot)
-        self._vectors: dict[str, Vectors] = {}
-        self.similarity = self._cosine if self._embedder else None
-
-    @staticmethod
-    def of(snapshot: Snapshot) -> Comparer:
-        return snapshot.derived(Comparer)
-
-    def verdict(
-        self, old: Entry, new: Entry, queries: Sequence[str] = (), phrases: Sequence[str] = ()
-    ) -> PairVerdict:
-        """`queries` and `phrases` are those of the new one's test."""
-        if _are_different_moments(old, new):
-            return PairVerdict("compatible", "they happened at different times")
-        if _lean_on_different_subjects(old, new):
-            return PairVerdict("other_subject", f'"{old.subject}" against "{new.subject}"')
-        if plain_content(old.content) == plain_content(new.content):
-            return PairVerdict("duplicate", "the same content")
-        episodes = [entry.kind == "episodic" for entry in (old, new)]
-        if any(episodes) and old.session is not None and old.session == new.session:
-            return PairVerdict("compatible", "turns of one conversation")
-        verdict = compare(
-            old.content, new.content, RewordingSigns(self.similarity, queries, phrases)
-        )
-        are_simultaneous = old.occurred_at and new.occurred_at
-        if not any(episodes) or (
-            all(episodes) and (are_simultaneous or verdict.kind == "duplicate")
-        ):
-            return verdict
-        return PairVerdict("compatible", "what happened once refutes nothing at another time")
-
-    def expect(self, texts: Sequence[str]) -> None:
-        """Take the vectors of these texts of the store from the cache, and keep new ones there."""
-        if self._embedder:
-            self._embedder.embed(texts)
-            self._vectors |= {text: self._embedder.embed([text]) for text in texts}
-
-    def _cosine(self, old: str, new: str) -> float:
-        assert self._embedder, "`similarity` is None without one"
-        for text in {old, new} - self._vectors.keys():
-            self._vectors[text] = self._embedder.embed_once(text)
-        return float(self._vectors[old].cosines(self._vectors[new])[0, 0])
+def compare_memories(old: Entry, new: Entry, others: Sequence[str] = ()) -> PairVerdict:
+    """`others` are the contents of the other memories near them."""
+    if _are_different_moments(old, new):
+        return PairVerdict("compatible", "they happened at different times")
+    if _lean_on_different_subjects(old, new):
+        return PairVerdict("compatible", f'"{old.subject}" against "{new.subject}"')
+    if is_copy(old.content, new.content):
+        return PairVerdict("duplicate", "the same content")
+    episodes = [entry.kind == "episodic" for entry in (old, new)]
+    if any(episodes) and old.session is not None and old.session == new.session:
+        return PairVerdict("compatible", "turns of one conversation")
+    verdict = compare(old.content, new.content, others)
+    are_simultaneous = old.occurred_at and new.occurred_at
+    if not any(episodes) or (all(episodes) and (are_simultaneous or verdict.kind == "duplicate")):
+        return verdict
+    return PairVerdict("compatible", "what happened once refutes nothing at another time")
 
 
 def is_settled(old: Entry, new: Entry) -> bool:

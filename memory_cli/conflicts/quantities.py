@@ -8,8 +8,6 @@ FAMILIES = frozenset({"number", "duration", "period", "size", "money", "percent"
 _DAY = 86_400
 # More times than these make a rate, to be compared with "100 requests a minute".
 _FEW = ("1", "2", "3", "4", "5", "6")
-_INTERVALS = ("interval", "intervals", "cadence", "cycle")
-_KINDS_OF_DAY = ("business", "working", "calendar")
 
 
 def _table(text: str) -> dict[str, float]:
@@ -35,12 +33,13 @@ _PERIODS = _table("""
 _UNITS = {
     "duration": _SECONDS,
     "size": _table("""
-        byte:1 kb,kib,kilobyte:1e3 mb,mib,megabyte:1e6 gb,gib,gigabyte:1e9 tb,tib,terabyte:1e12
+        byte:1 kb,kilobyte:1e3 mb,megabyte:1e6 gb,gigabyte:1e9 tb,terabyte:1e12
+        kib:1024 mib:1048576 gib:1073741824
     """),
     "percent": _table("%,percent:1"),
-    "money": _table("dollar,usd,euro,eur,gbp:1"),
 }
-_NUMERAL = re.compile(r"([$€£]?)(\d{1,3}(?:,\d{3})+|\d{1,15})(\.\d+)?(?:st|nd|rd|th)?([a-z%]*)")
+_CURRENCIES = {"dollar": "$", "usd": "$", "euro": "€", "eur": "€", "gbp": "£"}
+_NUMERAL = re.compile(r"([$€£]?)(-?\d{1,3}(?:,\d{3})+|-?\d{1,15})(\.\d+)?([a-z%]*)")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?([ap]m)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(t.*)?|\d\d?/\d\d?/\d{2,4}")
 
@@ -77,8 +76,6 @@ def _period(words: list[str]) -> Quantity | None:
     if first in _PERIODS:
         return Quantity("period", _shown(_PERIODS[first]), 1)
     count = _amount(words)
-    if count and count.family == "duration" and words[count.length] in _INTERVALS:
-        return Quantity("period", count.value, count.length + 1)
     if count and (first in ("once", "twice") or second == "times"):
         unit = words[count.length + 1] if words[count.length] in ("a", "an", "per") else ""
         if (seconds := _PERIODS.get(words[count.length])) and count.value in _FEW:
@@ -98,8 +95,6 @@ def _period(words: list[str]) -> Quantity | None:
 def _amount(words: list[str]) -> Quantity | None:
     if words[0] == "half" and words[1] in ("a", "an") and words[2] in _SECONDS:
         return Quantity("duration", _shown(_SECONDS[words[2]] / 2), 3)
-    if words[0] in ("a", "an") and words[1] in _KINDS_OF_DAY and words[2] == "day":
-        return Quantity("duration", _shown(_DAY), 3)
     if words[0] in ("a", "an") and words[1] in _SECONDS and words[1] != "second":
         return Quantity("duration", _shown(_SECONDS[words[1]]), 2)
     numeral = _NUMERAL.fullmatch(words[0])
@@ -110,14 +105,15 @@ def _amount(words: list[str]) -> Quantity | None:
     value, length = (float(digits), 1) if numeral else _spelled(words)
     if scale := _SCALES.get(suffix or words[length]):
         value, length, digits, suffix = value * scale, length + (not suffix), "", ""
-    length += words[length] in _KINDS_OF_DAY
     unit = suffix or words[length]
     for family, units in _UNITS.items():
         if factor := units.get(unit) or units.get(unit.removesuffix("s")):
             return Quantity(family, _shown(value * factor), length + (not suffix))
     length += unit == "times"
+    if named := _CURRENCIES.get(unit.removesuffix("s")):
+        return Quantity("money", named + _shown(value), length + (not suffix))
     if currency:
-        return Quantity("money", _shown(value) + suffix, length)
+        return Quantity("money", currency + _shown(value) + suffix, length)
     # Digits stay as typed, because version 3.10 is not version 3.1.
     return Quantity("number", (digits or _shown(value)) + suffix, length)
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from memory_cli.conflicts.compare import CONFLICT_KINDS, shared_fraction
 from memory_cli.conflicts.find import Conflict, compare_with_nearest
 from memory_cli.conflicts.judging import UnclearPair, judge_pairs
-from memory_cli.conflicts.pairs import Comparer, is_turn
-from memory_cli.conflicts.rules import CONFLICT_KINDS
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, cut
 from memory_cli.search import semantic
@@ -51,22 +50,19 @@ def sweep(snapshot: Snapshot, judge: Judge | None = None) -> SweepResult:
 def survey_conflicts(snapshot: Snapshot) -> ConflictSurvey:
     """Each pair in conflict or in doubt, once."""
     memories = [entry for entry in Corpus.of(snapshot).live() if not entry.is_page]
-    comparer = Comparer.of(snapshot)
-    comparer.expect([entry.content for entry in memories if not is_turn(entry)])
-    conflicts, doubts = [], []
-    seen: set[frozenset[str]] = set()
+    conflicts: dict[frozenset[str], Conflict] = {}
+    doubts: dict[frozenset[str], UnclearPair] = {}
     for done, entry in enumerate(memories, 1):
         for other, verdict, is_near in compare_with_nearest(snapshot, entry):
             pair = frozenset((entry.id, other.id))
-            if pair in seen or not (verdict.is_conflict or (is_near and verdict.kind == "unclear")):
-                continue
-            seen.add(pair)
-            # Which came first is not known, and `add` may have let one order through.
-            if verdict.is_conflict and comparer.verdict(entry, other).is_conflict:
-                conflicts.append(
-                    Conflict(entry.content, [other.id], *verdict, other.content, entry.id)
-                )
-            else:
-                doubts.append(UnclearPair(other.id, other.content, entry.id, entry.content))
+            if verdict.is_conflict:
+                conflict = Conflict(entry.content, [other.id], *verdict, other.content, entry.id)
+                conflicts.setdefault(pair, conflict)
+            elif is_near and verdict.kind == "unclear":
+                doubt = UnclearPair(other.id, other.content, entry.id, entry.content)
+                doubts.setdefault(pair, doubt)
         snapshot.workspace.progress("Comparing", done, len(memories))
-    return ConflictSurvey(len(memories), conflicts, doubts)
+    left = [doubt for pair, doubt in doubts.items() if pair not in conflicts]
+    # A judge gets only the first few.
+    left.sort(key=lambda doubt: -shared_fraction(doubt.old, doubt.new))
+    return ConflictSurvey(len(memories), list(conflicts.values()), left)

@@ -1,125 +1,257 @@
-"""Whether the words that two statements swap are two answers to one question."""
+"""Whether two texts are the same but for one value, and the two values exclude each other."""
+
+from itertools import pairwise, takewhile
+from operator import attrgetter
+from typing import NamedTuple
 
 from memory_cli.conflicts import lexicon, quantities
-from memory_cli.conflicts.alignment import AlignedStatement, Alignment, Swap, content_words, keys
+from memory_cli.conflicts.difference import Difference, Side, keys, quote
 from memory_cli.conflicts.words import Token
 
-TIMES = frozenset({"weekday", "daypart", "clock", "period", "month", "date", "season"})
+_TIMES = frozenset({"weekday", "daypart", "clock", "period", "month", "date", "season"})
+_AMOUNTS = quantities.FAMILIES - _TIMES
+_NEGATING_PREFIXES = ("un", "non", "dis", "im")
+_SLOTS = {"on": "in", "at": "in", "within": "in", "by": "with", "through": "with", "via": "with"}
+_LONGEST_VALUE = 4  # words
+# How many words back a negation, a condition or a verb such as "supports" still governs a value.
+_REACH = 4
+# Texts that share this many distinctive words are about one thing, wherever a name differs.
+_LONG = 8
 
 
-def can_both_hold(pair: Alignment, swap: Swap) -> bool:
-    """One may like jazz and blues, but not have both two cats and three."""
-    is_amount = swap.family in quantities.FAMILIES and not pair.is_identifier(swap)
-    if swap.family.startswith("opposite") or "subject" in swap.roles:
-        return False
-    if swap.family in TIMES:
-        return all(" has a " in side.statement.text for side in pair.sides) and not is_amount
-    additive = [_takes_many(side, run) for side, run in zip(pair.sides, swap, strict=True)]
-    if is_amount:
-        # One may allow port 80 and port 443, but not require both Python 3.9 and Python 3.12.
-        is_bound = keys(pair.old.claim + pair.new.claim) & {"requir", "minimum", "limit"}
-        return all(additive) and bool(pair.label(swap)) and not is_bound
-    if pair.is_identifier(swap) and not swap.old[0].preposition:
-        return bool(pair.verbs) and not pair.verbs & {"use", "prefer"}
-    left = [keys(side.statement.having("denied")) for side in pair.sides]
-    if pair.same_verb and pair.verbs & lexicon.LEAVING and all(left):
-        return not left[0] & keys(pair.new.statement.terms) and not left[1] & keys(pair.old.claim)
-    return all(additive) or (any(additive) and swap.family == "name" and pair.shared < 3)
+class ValuePhrase(NamedTuple):
+    """The words that stand where the other text has its value."""
+
+    side: Side
+    words: list[Token]
+
+    @property
+    def before(self) -> list[Token]:
+        return self.side.before(self.words[0])
+
+    @property
+    def after(self) -> list[Token]:
+        return self.side.after(self.words[-1])
+
+    @property
+    def rest(self) -> list[Token]:
+        """What else only this text says."""
+        return [word for word in self.side.telling if word not in self.words]
 
 
-def _takes_many(side: AlignedStatement, run: list[Token]) -> bool:
-    statement, link, governor = side.statement, run[0].preposition, side.governor(run)
-    if link == "about" or (governor and (governor.key, link) in lexicon.ADDITIVE_LINKS):
-        return True
-    if statement.is_passive or " to be " in statement.text:
-        return False
-    is_object = not link or (governor in side.verb and link in ("on", "for", "with", "to"))
-    is_additive = is_object and bool(keys(side.verb) & lexicon.ADDITIVE)
-    return is_additive or statement.has or statement.predicate[:1] == ["can"]
+def find_rival_values(pair: Difference) -> str:
+    """The two values, quoted, or nothing."""
+    if ("also" in keys(pair.old.words)) != ("also" in keys(pair.new.words)):
+        return ""
+    kinds = {_kind(word) for word in pair.old.own} & {_kind(word) for word in pair.new.own}
+    if all(any(map(_is_name, side.own)) for side in pair.sides):
+        kinds.add("name")
+    typed = kinds - {"", "name"}
+    if len(typed) > 1 or typed & {"scope", "symbol"}:
+        return ""
+    kind = typed.pop() if typed else max(kinds, default="")
+    old, new = (_phrase(side, kind) for side in pair.sides)
+    if not old.words or not new.words or not _rest_is_slight(pair, old, new, kind):
+        return ""
+    if not _exclude_each_other(pair, old, new, kind):
+        return ""
+    return f"{quote(old.words)} against {quote(new.words)}"
 
 
-def may_be_two_events(pair: Alignment, swap: Swap) -> bool:
-    """ "We flew to Rome" leaves room for "We flew to Oslo". "We chose Rome" does not."""
-    old, new = pair.old.statement, pair.new.statement
-    in_the_past = (old.is_event and new.is_event) or (
-        pair.same_verb and (old.is_over or new.is_over)
-    )
-    is_amount = swap.family in quantities.FAMILIES - TIMES and not pair.is_identifier(swap)
-    return in_the_past and not is_amount and not pair.verbs & lexicon.SETTLING
+def _kind(word: Token) -> str:
+    """ "Monday at 9" is one value."""
+    return "time" if word.family in _TIMES else word.family
 
 
-def are_one_difference(pair: Alignment, swaps: list[Swap]) -> bool:
-    """ "Monday at 9" against "Friday at 10" is one difference, where nothing else differs."""
-    measures = all(
-        swap.family in TIMES | quantities.FAMILIES
-        and swap.roles == {"rest"}
-        and not pair.label(swap)
-        for swap in swaps
-    )
-    return len(swaps) == 1 or (measures and not pair.old.extra and not pair.new.extra)
+def _is_name(word: Token) -> bool:
+    return word.family == "name" or (word.family in lexicon.NAMED and not word.text.islower())
 
 
-def are_rivals(pair: Alignment, swap: Swap) -> bool:
-    if swap.family in quantities.FAMILIES:
-        # "3 projects" is no rival of "5 seats", nor of "Python 3".
-        counted = [[w for w in run if not _is_measure(w)] for run in swap]
-        if not pair.is_parallel:
-            counted = list(map(content_words, counted))
-        labelled = [side.beside(run, -1) for side, run in zip(pair.sides, swap, strict=True)]
-        if swap.family == "number" and "subject" in swap.roles and any(labelled):
-            return False  # "worker 3" tells which, not how many
-        if swap.family == "number" and (any(counted) or not pair.same_verb):
-            is_named_alike = len(set(labelled)) == 1 or not (any(counted) or all(labelled))
-            return not all(counted) and is_named_alike
-        return not all(counted)
-    if swap.family not in ("", "name") or swap.roles == {"subject"}:
-        return True
-    if pair.same_verb and [run[0].preposition for run in swap].count("to") == 1:
-        return False  # "deployed with Helm" tells how, and "deployed to Frankfurt" where
-    if len({any(map(_is_measure, run)) and run[0].family != "name" for run in swap}) > 1:
-        return False
-    is_singled_out = bool(keys(pair.old.subject) & keys(pair.new.subject) & lexicon.SINGLING)
-    is_loose = bool(pair.verbs) and pair.verbs <= lexicon.CHOOSING
-    if swap.family == "name":
-        if not content_words(pair.old.verb + pair.new.verb) and not pair.shared:
-            return swap.old[0].preposition == swap.new[0].preposition != ""
-        has_purpose = any(word.role != "subject" for word in content_words(pair.old.shared))
-        return has_purpose or is_singled_out or not is_loose or bool(swap.old[0].preposition)
-    # What rivals "short" is known, and "direct" is not it.
-    has_a_known_rival = any(len(run) == 1 and run[0].family.startswith("opposite") for run in swap)
-    if pair.old.extra or pair.new.extra or (has_a_known_rival and pair.share_a_head(swap)):
-        return False
-    if is_loose or not content_words(pair.old.verb):
-        return is_singled_out or (pair.share_a_head(swap) and pair.verbs != {"run"})
-    # Most verbs take many objects ("posts a summary", "posts a reminder"), but one way or place.
-    return pair.same_verb and bool(swap.old[0].preposition)
-
-
-def have_one_attribute(pair: Alignment, swap: Swap, renamed: list[Swap]) -> bool:
-    """Whether the words around the values say the same. A vaguer value needs more of them to."""
-    if pair.is_parallel and not renamed and not pair.old.extra and not pair.new.extra:
-        return True
-    if not pair.shared or any("subject" in other.roles for other in renamed):
-        return False
-    old, new = ([w for w in side.extra if w.family not in TIMES] for side in pair.sides)
-    own_verbs = [any(word.role == "verb" for word in extra) for extra in (old, new)]
-    if all(own_verbs) and pair.shared < 3:
-        return False
-    unexplained = len(old) + len(new) + 2 * len(renamed)
-    if swap.family not in ("", "name"):
-        return unexplained <= pair.shared
-    has_other_link = swap.old[0].preposition != swap.new[0].preposition
-    if (
-        swap.family
-        and not any(own_verbs)
-        and swap.old[0].preposition
-        and not has_other_link
-        and pair.same_verb
+def _phrase(side: Side, kind: str) -> ValuePhrase:
+    """Its words of that kind, with the own words that follow at once. Nothing if they are apart."""
+    words = [w for w in side.own if _kind(w) == kind or (kind == "name" and _is_name(w))]
+    if not (words := words if kind else side.telling):
+        return ValuePhrase(side, [])
+    is_span = kind == "time" or "between" in keys(side.before(words[0])[:1])
+    between = side.words[words[0].place : words[-1].place + 1]
+    if not all(
+        w in side.own or _is_name(w) or w.family == "filler" or (is_span and not w.is_content)
+        for w in between
     ):
-        return unexplained <= pair.shared
-    has_other_link = has_other_link and any(own_verbs)
-    return unexplained < min(pair.shared, 4) - any(own_verbs) - has_other_link
+        return ValuePhrase(side, [])
+    if kind in ("", "name") and words[0].clause != words[-1].clause:
+        return ValuePhrase(side, [])
+    words = [word for word in between if word.is_content]
+    for word in side.telling:
+        if word.place == words[-1].place + 1:
+            words.append(word)
+    return ValuePhrase(side, words if len(words) <= _LONGEST_VALUE else [])
 
 
-def _is_measure(word: Token) -> bool:
-    return word.is_quantity or word.family in TIMES
+def _rest_is_slight(pair: Difference, old: ValuePhrase, new: ValuePhrase, kind: str) -> bool:
+    """Either text may say a little more, unless that is a second difference."""
+    rest = old.rest + new.rest
+    if all({"minimum", "maximum"} & set(keys(side.own)) for side in pair.sides):
+        return False
+    if not rest:
+        return True
+    if not kind or len(rest) > (pair.evidence + 1) // 2 or pair.swap_words(old.rest, new.rest):
+        return False
+    if any(value.side.narrows(word) for value in (old, new) for word in value.rest):
+        return False
+    if kind in _AMOUNTS or kind == "time":
+        return True
+    # Beside a vaguer value any other verb counts: "lives in Rome", "was born in Oslo".
+    olds, news = ([w for w in value.side.own if w not in value.words] for value in (old, new))
+    return not pair.swap_words(olds, news) and not (kind == "name" and old.rest and new.rest)
+
+
+def _exclude_each_other(pair: Difference, old: ValuePhrase, new: ValuePhrase, kind: str) -> bool:
+    both = old, new
+    is_long = pair.distinctive(among=1) >= _LONG
+    counts_other_things = _count_other_things(old, new, kind)
+    if kind == "operator":
+        return not counts_other_things
+    if kind in _AMOUNTS:
+        return not counts_other_things and all(_is_amount(value, is_long) for value in both)
+    if any(map(_is_subject, both)):
+        return any(map(_is_sole_holder, both)) and all(
+            _is_sole_holder(v) or _slot(v) in ("with", "is") for v in both
+        )
+    if kind == "quantifier" or all(map(_is_manner, both)):
+        return not counts_other_things
+    if any(_picks_a_case(value) for value in both):
+        return False
+    if kind.startswith("opposite") or _differ_by_a_prefix(old, new):
+        return kind in ("", "name") or not counts_other_things
+    if any(_is_an_option(value) or (not is_long and _is_one_of_many(value)) for value in both):
+        return False
+    if kind and (is_long or kind != "name"):
+        return kind == "name" or not counts_other_things
+    return _fill_one_slot(pair, old, new, are_names=bool(kind))
+
+
+def _count_other_things(old: ValuePhrase, new: ValuePhrase, kind: str) -> bool:
+    """As "3 projects" and "5 seats", or "iOS 15" and "Android 10"."""
+    if kind != "number":
+        return all(any(_kind(word) != kind for word in value.words) for value in (old, new))
+    following = (value.side.after(value.words[0]) for value in (old, new))
+    counted = [set(keys(takewhile(attrgetter("is_content"), words))) for words in following]
+    labels = [{word.key for word in value.before[:1] if _is_name(word)} for value in (old, new)]
+    return any(one and other and not one & other for one, other in (counted, labels))
+
+
+def _fill_one_slot(
+    pair: Difference, old: ValuePhrase, new: ValuePhrase, *, are_names: bool
+) -> bool:
+    """A name or a plain word is a value only after a word that announces one."""
+    both, slot = (old, new), _slot(old)
+    if not slot or slot != _slot(new):
+        return False
+    if slot == "use":  # many things, but one for each purpose
+        return all(keys(value.after[:1]) in (["as"], ["for"]) for value in both)
+    if are_names:
+        return True
+    # A plain word needs more, as in "is stored as cents" or "the default branch is trunk".
+    if any(word.family in _TIMES for word in old.words + new.words):
+        return False
+    if slot == "is":
+        is_noun = not any(value.words[-1].text.endswith("ed") for value in both)
+        return is_noun and bool(pair.shared & lexicon.SINGLING)
+    return (
+        slot != "to"
+        and (slot == "as" or all(map(_is_passive, both)))
+        and pair.distinctive(among=2) > 0
+    )
+
+
+def _is_amount(value: ValuePhrase, is_long: bool) -> bool:
+    """Not a number that tells which one is meant, as in "worker 3", nor one of a list."""
+    number, before = value.words[0], value.before
+    if number.family != "number" or not before or before[0].family in ("link", "filler"):
+        return not number.key.endswith(("st", "nd", "rd", "th")) or number.family != "number"
+    if not number.text[0].isdigit():  # "five times"
+        return True
+    if before[0].key in lexicon.LABELS:
+        return False
+    is_listed = not is_long and bool(set(keys(before[1:2])) & (lexicon.ADDITIVE - {"requir"}))
+    is_named = (
+        before[0].is_content
+        and before[0].family != "operator"
+        and before[0].key not in lexicon.FRAMING
+    )
+    is_opening = before[0].place < 2 and value.side.words[0].key not in lexicon.LIGHT
+    return not is_listed and not (is_named and is_opening and (value.after or number.place == 1))
+
+
+def _is_subject(value: ValuePhrase) -> bool:
+    return (
+        bool(value.after)
+        and all(word.family == "filler" for word in value.before)
+        and not set(keys(value.before)) & lexicon.COPULAS
+    )
+
+
+def _is_sole_holder(value: ValuePhrase) -> bool:
+    """As Ann in "Ann owns billing" or in "Ann is the tech lead"."""
+    following = keys(value.after)
+    is_sole = following[:1] in (["own"], ["lead"]) or following[:2] == ["is", "the"]
+    is_person = all(word.text.istitle() and word.text.isalpha() for word in value.words)
+    return is_sole and is_person and not value.before and not value.side.negations
+
+
+def _picks_a_case(value: ValuePhrase) -> bool:
+    """ "For Go" and "for Rust" both hold, and so do "never on Monday" and "never on Friday"."""
+    links = [word.key for word in value.before[:_REACH] if word.family == "link"]
+    is_condition = links[:1] == ["for"] or set(links) & (lexicon.CONDITIONS - {"for"})
+    is_denied = any(word.negates for word in value.before[: 2 * _REACH])
+    is_kind = keys(value.before[:1]) == ["of"] and any(w.is_content for w in value.after[:1])
+    return is_denied or is_kind or bool(is_condition and _kind(value.words[0]) != "time")
+
+
+def _differ_by_a_prefix(old: ValuePhrase, new: ValuePhrase) -> bool:
+    short, long = sorted((" ".join(w.text for w in value.words) for value in (old, new)), key=len)
+    return long.endswith(short) and long.removesuffix(short) in _NEGATING_PREFIXES
+
+
+def _is_manner(value: ValuePhrase) -> bool:
+    """As "lazily" at the end of a sentence."""
+    word = value.words[0]
+    return word.text.endswith("ly") and word.family not in _TIMES and not value.side.after(word)
+
+
+def _is_an_option(value: ValuePhrase) -> bool:
+    return bool(lexicon.OPTIONAL & set(keys(value.before)))
+
+
+def _is_one_of_many(value: ValuePhrase) -> bool:
+    """One may support many things, and what happened once may happen again."""
+    before = [word for word in value.before if word.key not in ("a", "an", "the")]
+    nearest = keys(before[:2])
+    if nearest and nearest[0] in lexicon.LINKS:
+        is_additive = nearest[-1] in lexicon.ADDITIVE_BEFORE_LINK and nearest != ["at", "work"]
+    else:
+        is_additive = bool(set(nearest[:1]) & lexicon.ADDITIVE) and not _is_passive(value)
+    is_event = any(w.text.endswith("ed") for w in before[:2]) and not _is_passive(value)
+    has_one = ("has", "a") in pairwise(keys(value.side.words))
+    is_loose = not {"about", "been", "there"}.isdisjoint(keys(before[: _REACH + 1]))
+    return is_additive or is_event or has_one or is_loose
+
+
+def _is_passive(value: ValuePhrase) -> bool:
+    verb = next((word for word in value.before if word.family not in ("link", "filler")), None)
+    is_participle = verb and (verb.text.endswith("ed") or verb.text in lexicon.PARTICIPLES)
+    return bool(is_participle and set(keys(value.before)) & lexicon.COPULAS)
+
+
+def _slot(value: ValuePhrase) -> str:
+    """The word that announces a value: a preposition, "is" or "uses"."""
+    for word in value.before:
+        if word.key in lexicon.COPULAS or word.key in ("name", "call"):
+            return "is"
+        if word.key in ("use", "prefer"):
+            return "use"
+        if word.family != "filler":
+            is_link = word.family == "link" and word.key not in ("and", "or", "of")
+            return _SLOTS.get(word.key, word.key) if is_link else ""
+    return ""

@@ -3,118 +3,121 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from memory_cli.conflicts import grammar, lexicon, quantities
+from memory_cli.conflicts import lexicon, quantities
+from memory_cli.text.analysis import fold
 
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
+_COMPARISON = r"[<>!=~^]\s?==?|[<>≤≥≠]"
+# Code, a word with its signs, a run of symbols, or any other mark that is not emphasis.
 _TOKEN = re.compile(
-    r"[\u3040-\u30ff\u3400-\u9fff]|[,:(=—]|\d{1,3}(?:,\d{3})+(?:\.\d+)?"
-    r"|(?:~/|--?|[/#@$€£.])?\w+(?:(?:://|[-./:@+']|(?<=\d),(?=\d{3}\b))\w+)*[+#%]*"
+    rf"`[^`\n]+`|[<>]\s=|[-$€£]?\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?"
+    rf"|(?:~/\.?|--?|[/#@$€£]|(?<!\S)\.)?{_LETTER}+(?:(?:://|[-./:@+']){_LETTER}+)*[+#%]*"
+    r"""|[-+/%&|^~<>=]+|!=+|(?<=\s)\*+=?(?=\s)|\n|[^\s*"'`“”„«»]"""
 )
-_CONTRACTION = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'ll|'d)", re.IGNORECASE)
+# A dash between words, or a bullet, is no minus sign.
+_DASH = re.compile(r"(?<=[^\d\s]{2}) -(?= \D)|^ *[-*](?= )", re.MULTILINE)
+_PAUSES = frozenset(",;:.!()—–\n。、")
+_CONTRACTION = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'ll)", re.IGNORECASE)
 _SPELLED_OUT = {"ca": "can", "wo": "will", "n't": "not", "'re": "are", "'m": "am", "'ve": "have"}
-_SPELLED_OUT |= {"'ll": "will", "'d": "would"}
+_SPELLED_OUT |= {"'ll": "will"}
 _COMPOUND = re.compile(r"(?:[^\W\d_]{2,}|\d+|e)(?:-[^\W\d_]{2,})+")
-MARKS = frozenset(",:(=—")
-_FUNCTION_WORDS = frozenset({"'s", "without", "instead", "rather"}).union(
-    *(grammar.DETERMINERS, grammar.PRONOUNS, grammar.AUXILIARIES, grammar.NEGATIONS, MARKS),
-    *(grammar.PREPOSITIONS, grammar.CONDITIONS, grammar.EXPLANATIONS, grammar.JOINERS),
-    *(grammar.ADVERBS, grammar.FILLERS),
+_FUNCTION_WORDS = (
+    dict.fromkeys(lexicon.FILLERS, "filler")
+    | dict.fromkeys(lexicon.LINKS, "link")
+    | dict.fromkeys(lexicon.NEGATIONS, "negation")
 )
 
 
-@dataclass(eq=False, slots=True)
-class Token:
+class Token(NamedTuple):
     text: str
-    # Empty for a function word.
-    key: str = ""
-    # "name" for a name or identifier, else a family of the lexicon or of quantities, if any.
-    family: str = ""
-    negates: bool = False
-    # Its place in the sentence, which `statement` fills in.
-    role: str = "rest"
-    preposition: str = ""
-    phrase: int = 0
+    key: str
+    # A family of values, "name", "operator", "symbol", or a kind of function word. Empty if plain.
+    family: str
+    negates: bool
+    # Its number among the text's words, and that of its stretch between punctuation marks.
+    place: int
+    clause: int
 
     @property
-    def form(self) -> str:
-        return self.text.lower()
-
-    @property
-    def is_light(self) -> bool:
-        return not self.family and self.key in lexicon.LIGHT
-
-    @property
-    def is_quantity(self) -> bool:
-        return self.family in quantities.FAMILIES
+    def is_content(self) -> bool:
+        if not self.family:
+            return self.key not in lexicon.LIGHT and self.key != "also"
+        return self.family not in ("filler", "link", "negation", "contrast")
 
 
-def read_words(sentence: str) -> list[Token]:
-    tokens = list(_tokens(sentence))
-    forms = [_folded(token) for token in tokens]
-    stems = list(map(grammar.base, forms))
+@lru_cache(maxsize=4096)
+def read_words(text: str) -> tuple[Token, ...]:
+    tokens = list(_split(text))
+    forms = [{"into": "to", "onto": "to"}.get(form, form) for form in map(fold, tokens)]
+    stems = list(map(lexicon.stem, forms))
     words: list[Token] = []
-    at = 0
+    at = clause = 0
     while at < len(tokens):
+        if tokens[at] in _PAUSES:
+            at, clause = at + 1, clause + 1
+            continue
         length = _known_length(stems[at : at + lexicon.LONGEST_PHRASE], forms[at])
-        if (length < 2 and not (length and forms[at][0].isdigit())) and (
-            quantity := quantities.read_quantity(forms[at : at + 6])
-        ):
+        if length < 2 and (quantity := quantities.read_quantity(forms[at : at + 6])):
             family, value, length = quantity
-            if forms[at] in ("a", "an") and any(word.is_quantity for word in words[-3:]):
-                family = "period"  # 100 requests a minute
-            word = Token(" ".join(tokens[at : at + length]), f"{family} {value}", family)
+            meaning = f"{family} {value}", family, False
         elif length:
             meaning = lexicon.MEANINGS[tuple(stems[at : at + length])]
-            word = Token(" ".join(tokens[at : at + length]), *meaning)
+        elif forms[at] in ("stopped", "quit") and "".join(forms[at + 1 : at + 2]).endswith("ing"):
+            meaning, length = ("not", "negation", True), 1
+        elif _is_a_state(forms[max(at - 1, 0) : at + 2]):
+            meaning, length = (lexicon.stem("enable"), "", forms[at] == "off"), 1
         else:
-            word, length = _other_word(tokens[at], forms[at], stems[at], opens=not at), 1
-        words.append(word)
+            opens = not at or tokens[at - 1] in ".!?:\n—"
+            meaning, length = _meaning(tokens[at], forms[at], opens=opens), 1
+        words.append(Token(" ".join(tokens[at : at + length]), *meaning, len(words), clause))
         at += length
-    for pair in pairwise(words):
-        if {word.family for word in pair} == {"number", "month"}:
-            next(word for word in pair if word.family == "number").family = "date"
-    return words
+    for one, other in pairwise(words):
+        if {one.family, other.family} == {"number", "month"}:
+            day = one if one.family == "number" else other
+            words[day.place] = day._replace(family="date")
+    return tuple(words)
 
 
-def _tokens(sentence: str) -> Iterator[str]:
-    plain = unicodedata.normalize("NFKC", sentence).replace("’", "'")
+def _split(text: str) -> Iterator[str]:
+    plain = unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-")
+    plain = _DASH.sub(" — ", plain)
     for token in _TOKEN.findall(re.sub(r"\b([Cc]an)not\b", r"\1 not", plain)):
-        if contraction := _CONTRACTION.fullmatch(token):
-            first, second = (_SPELLED_OUT.get(part.lower(), part) for part in contraction.groups())
-            is_verb = second == "'s" and first.lower() in grammar.PRONOUNS | {"that"}
-            yield from (first, "is" if is_verb else second)
+        if token[0] == "`":
+            yield token[1:-1]
+        elif contraction := _CONTRACTION.fullmatch(token):
+            yield from (_SPELLED_OUT.get(part.lower(), part) for part in contraction.groups())
         elif _COMPOUND.fullmatch(token):
             yield from token.split("-")
         else:
             yield token
 
 
-def _folded(token: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", token.casefold())
-    return "".join(letter for letter in decomposed if not "\u0300" <= letter <= "\u036f")
-
-
 def _known_length(stems: list[str], form: str) -> int:
     """How many of these words make the longest phrase of the lexicon."""
-    shortest = 2 if form in _FUNCTION_WORDS else 1
-    lengths = range(len(stems), shortest - 1, -1)
+    lengths = range(len(stems), form in _FUNCTION_WORDS, -1)
     return next((n for n in lengths if tuple(stems[:n]) in lexicon.MEANINGS), 0)
 
 
-def _other_word(token: str, form: str, stem: str, *, opens: bool) -> Token:
-    if token == "Go" and not opens:
-        return Token(token, *lexicon.MEANINGS["golang",])
-    if token == "May" and not opens:
-        return Token(token, form, "month")
-    if form in ("stopped", "quit"):
-        return Token(token, "use", negates=True)
-    is_label = token.isupper() and (token in ("US", "IT") or (token == "A" and not opens))
-    if form in _FUNCTION_WORDS and not is_label:
-        return Token(token, negates=form in grammar.NEGATIONS)
-    if not form.isalpha():
-        return Token(token, re.sub(r"(?<=\d)s$", "", form), "name")
-    capitals = token[1:] if opens else token
-    is_name = capitals != capitals.lower() and stem not in lexicon.LIGHT
-    return Token(token, stem, "name" if is_name else "")
+def _is_a_state(forms: list[str]) -> bool:
+    """As "on" in "tracing is on by default", and not in "standup is on Monday"."""
+    before, word, after, *_ = *forms, "", "", ""
+    is_last = after in _PAUSES or after in lexicon.LINKS or not after
+    return before in lexicon.COPULAS and word in ("on", "off") and is_last
+
+
+def _meaning(token: str, form: str, *, opens: bool) -> tuple[str, str, bool]:
+    has_capitals = token[opens:] != token[opens:].lower()
+    is_label = has_capitals and token in ("A", "US", "IT", "Go", "May")
+    if (family := _FUNCTION_WORDS.get(form)) and not is_label:
+        return ("not", family, True) if family == "negation" else (form, family, False)
+    if re.fullmatch(_COMPARISON, token):
+        return token.replace(" ", "").replace("≤", "<=").replace("≥", ">="), "operator", False
+    if not form.isalpha() and (form.isascii() or not form[0].isalpha()):
+        # In code and flags, case counts: -v is not -V.
+        return token, "name" if re.search(r"\w", token) else "symbol", False
+    return form if is_label else lexicon.stem(form), "name" if has_capitals else "", False

@@ -7,6 +7,7 @@ from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring.add import AddOptions, add_in
 from memory_cli.authoring.candidate import read_candidate, with_defaults
 from memory_cli.authoring.editing import free_path
+from memory_cli.conflicts.compare import is_copy, is_mostly_shared
 from memory_cli.importing.episodes import id_words
 from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Answer, Judge, Packet
@@ -192,7 +193,7 @@ def _add_or_propose(change: Change, candidate: Json) -> Json:
     fields = read_candidate(change.after, candidate, allow_secret=allow_secret)
     # Retired ones too: what was retired should not come back with the next reading.
     for other in corpus.with_content(fields.memory["content"]):
-        if other.kind != "episodic":
+        if other.kind != "episodic" and is_copy(other.content, fields.memory["content"]):
             return {"status": "known", "id": other.id}
     try:
         if replaced := fields.links.get("supersedes"):
@@ -200,7 +201,14 @@ def _add_or_propose(change: Change, candidate: Json) -> Json:
             clash = {"matching_ids": ids, "kind": "correction", "reason": "a conversation said so"}
             raise Refused("conflict", "", conflicts=[clash])
         with change.attempt():
-            return {"status": add_in(change, candidate, AddOptions()).status}
+            added = add_in(change, candidate, AddOptions())
+            if doubts := [
+                {"matching_ids": [near.id], "kind": "unclear", "reason": near.unclear}
+                for near in added.related
+                if near.unclear and is_mostly_shared(near.content, fields.memory["content"])
+            ]:
+                raise Refused("conflict", "", conflicts=doubts)
+            return {"status": added.status}
     except Refused as refusal:
         if refusal.code not in ("conflict", "exists"):
             raise

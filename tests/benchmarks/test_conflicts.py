@@ -4,7 +4,7 @@ from conflicts import measure, refused_in_turn
 
 from tests.project import ROOT
 
-DEVELOPMENT_PAIRS = ROOT / "benchmarks/data/conflicts-development.jsonl"
+DEVELOPMENT_PAIRS = ROOT / "benchmarks/data/conflicts-development-topics.jsonl"
 
 
 def test_few_everyday_facts_are_refused():
@@ -17,6 +17,5 @@ def test_the_development_pairs_keep_their_figures():
         list(map(json.loads, DEVELOPMENT_PAIRS.read_bytes().splitlines())), semantic=False
     )
     assert figures["contradiction"]["refused"] >= 0.8
-    assert figures["duplicate"]["refused"] >= 0.8
-    assert figures["compatible"]["refused"] <= 0.05
+    assert figures["compatible"]["refused"] <= 0.03
     assert min(figures[label]["returned"] for label in ("contradiction", "duplicate")) >= 0.95

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_cli.conflicts.compare import compare
-from memory_cli.conflicts.rewording import RewordingSigns
 from memory_cli.conflicts.words import read_words
 
 
@@ -31,7 +30,15 @@ def pairs(table):
     The user lives in Lisbon. | The user lives in Berlin.
     Elena is the tech lead of the data team. | Omar is the tech lead of the data team.
     DNS is managed through Cloudflare. | DNS is managed through Route 53.
-    The dashboard reads from a replica. | The dashboard reads from the primary database.
+    The service needs Node >= 20. | The service needs Node < 20.
+    The freezer is kept at -18 degrees. | The freezer is kept at 18 degrees.
+    The app listens on port 80. | The app listens on port 443.
+    The budget is $4,000. | The budget is €4,000.
+    Tracing is on by default. | Tracing is off by default.
+    Der Dienst wartet höchstens 30 Sekunden. | Der Dienst wartet höchstens 60 Sekunden.
+    Размер пула равен 20. | Размер пула равен 50.
+    最大连接数是100。 | 最大连接数是200。
+    我们在周五部署。 | 我们不在周五部署。
     Request timeout: 30 seconds | Request timeout: 60 seconds
     Host db-1 has 8 GB. It is patched on Mondays. | Host db-1 has 8 GB. It is patched on Fridays.
 """)
@@ -41,17 +48,51 @@ def test_another_value_or_a_negation_contradicts(old, new):
 
 @pairs("""
     Production deploys go out on Tuesdays. | We deploy to production every Tuesday.
-    Tokens expire after 30 minutes. | A token is valid for half an hour.
-    Priya owns the mail service. | The mail service is owned by Priya.
-    The library closes at 8 pm on weekdays. | On weekdays the library shuts at 20:00.
-    Mocks are forbidden in integration tests. | Integration tests must not use mocks.
-    The uptime goal is 99.9%. | The goal for uptime is 99.9%.
-    The user's car is a blue Subaru. | The user drives a blue Subaru.
-    The ORM used by the backend is SQLAlchemy. | SQLAlchemy is the backend's ORM.
+    Tokens expire after 30 minutes. | A token expires after half an hour.
+    The library closes at 8 pm on weekdays. | On weekdays the library closes at 20:00.
+    Do not commit the lock file. | Don’t commit the **lock file**!
     Lunch is at the Café Zürich. | Lunch is at the cafe Zurich.
 """)
-def test_a_rewording_is_a_duplicate(old, new):
-    assert compare(old, new).kind == "duplicate"
+def test_a_text_that_says_nothing_new_is_a_duplicate(old, new):
+    assert compare(old, new).kind == compare(new, old).kind == "duplicate"
+
+
+@pairs("""
+    Run the migration before the deploy. | Run the deploy before the migration.
+    Run the migration before the deploy. | Run the migration after the deploy.
+    Copy the data from the replica. | Copy the data to the replica.
+    Convert JSON to YAML. | Convert YAML into JSON.
+    Alice manages Bob. | Alice is managed by Bob.
+    Run `cp old new` first. | Run `cp new old` first.
+    Pass -v to the runner. | Pass -V to the runner.
+    The offset is a + b. | The offset is a - b.
+    The offset is a * b. | The offset is a ** b.
+    The data flows api -> queue. | The data flows api <- queue.
+    Merging needs a review and a test. | Merging needs a review or a test.
+    Reviewers must sign commits. | Reviewers may sign commits.
+    Only admins delete projects. | Admins delete projects.
+    Scale the pool up at night. | Scale the pool down at night.
+    Lint the code, do not format it. | Do not lint the code, format it.
+    Get the flag before a restart. | Set the flag before a restart.
+    The user works at Acme. | The user worked at Acme.
+    Die Migration läuft vor dem Deploy. | Die Migration läuft nach dem Deploy.
+    Сервер вызывает клиент. | Клиент вызывает сервер.
+    先部署再迁移。 | 先迁移再部署。
+    सर्वर चालू है। | सर्वर चाली है।
+""")
+def test_another_sign_direction_order_or_word_is_no_duplicate(old, new):
+    assert "duplicate" not in (compare(old, new).kind, compare(new, old).kind)
+
+
+@pairs("""
+    Priya owns the mail service. | The mail service is owned by Priya.
+    Mocks are forbidden in integration tests. | Integration tests must not use mocks.
+    The user's car is a blue Subaru. | The user drives a blue Subaru.
+    The ORM used by the backend is SQLAlchemy. | SQLAlchemy is the backend's ORM.
+    The dashboard reads from a replica. | The dashboard reads from the primary database.
+""")
+def test_what_takes_judgement_is_unclear(old, new):
+    assert compare(old, new).kind == "unclear"
 
 
 @pairs("""
@@ -83,6 +124,11 @@ def test_a_rewording_is_a_duplicate(old, new):
     Use proper component types | Use proper event types
     Use proper Svelte stores | Use proper derived stores
     Use MixedCaps for exported constants | Use mixedCaps for unexported constants
+    The app listens on port 80. | The app also listens on port 443.
+    The app listens on port 80. | The app listens on port 443 as well.
+    Prefer integration tests to unit tests. | Prefer running single tests to the whole suite.
+    ReadRPS is the rate limit of the log. | WriteRPS is the rate limit of the log.
+    Alice is on the platform team. | Alice leads the platform team.
     Alice manages Bob. | Bob manages Carol.
     The mailer calls the indexer. | The indexer calls the mailer.
     The importer reads CSV files. | The importer writes CSV files.
@@ -158,29 +204,62 @@ def test_a_quantity_equals_its_other_spellings(first, second):
     assert one.key == other.key
 
 
-def test_long_texts_that_differ_only_at_the_end_are_no_duplicates():
+def test_long_texts_that_differ_only_at_the_end_contradict():
     text = " ".join(f"step{number} of" for number in range(3000))
-    assert not compare(f"{text} Monday", f"{text} Friday").is_conflict
+    assert compare(f"{text} Monday", f"{text} Friday").kind == "contradiction"
 
 
-def test_a_test_that_the_old_fact_passes_as_well_is_evidence_of_a_duplicate():
-    old = "The ORM used by the backend is SQLAlchemy."
-    new = "The backend accesses the database through SQLAlchemy."
-
-    def kind(query, phrase):
-        return compare(old, new, RewordingSigns(None, [query], [phrase])).kind
-
-    assert kind("backend ORM", "SQLAlchemy") == "duplicate"
-    assert kind("database access", "SQLAlchemy") == kind("backend ORM", "database") == "unclear"
+LONG = (
+    "When the nightly export of the billing ledger finishes, the scheduler copies the archive to "
+    "the bucket in Frankfurt, waits 30 minutes for the checksum from `verify.sh`, and then on "
+    "Monday sends a short summary to the finance channel for review."
+)
 
 
-def test_vectors_do_not_overrule_a_subject_or_a_value():
-    alike = RewordingSigns(similarity=lambda *_: 1.0)
-    old = "The payments API allows 100 requests a minute."
-    assert compare(old, old.replace("payments", "search"), alike).kind == "other_subject"
-    assert compare(old, old.replace("100", "200"), alike).kind == "contradiction"
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("30", "45"),
+        ("Frankfurt", "Dublin"),
+        ("Monday", "Friday"),
+        ("verify.sh", "check.py"),
+        ("short", "detailed"),
+        ("copies", "never copies"),
+    ],
+)
+def test_one_changed_value_contradicts_in_a_long_text(old, new):
+    assert compare(LONG, LONG.replace(old, new)).kind == "contradiction"
 
 
+def test_another_plain_word_is_unclear_and_is_quoted():
+    old = (
+        "The portal shall give every member of a project the ability to export the reports of "
+        "that project."
+    )
+    assert compare(old, old.replace("export", "archive")) == (
+        "unclear",
+        '"export" against "archive"',
+    )
+
+
+def test_a_sentence_contradicts_one_in_a_longer_memory():
+    old = "Sessions live in Redis. Idle sessions expire after 30 minutes. Ask Bo for access."
+    assert compare(old, "Idle sessions expire after 2 hours.").kind == "contradiction"
+
+
+def test_a_wording_that_many_memories_have_is_no_evidence():
+    old, new, *others = (f"The report is published in {city}." for city in CITIES)
+    assert compare(old, new, others[:1]).kind == "contradiction"
+    assert compare(old, new, others).kind == "unclear"
+
+
+def test_the_line_that_introduces_a_list_does_not_make_its_items_alike():
+    lead = "A transfer is matched by these criteria:\n"
+    assert not compare(f"{lead}Resources", f"{lead}Resource templates").is_conflict
+    assert compare(f"{lead}The gap is 4 days", f"{lead}The gap is 9 days").kind == "contradiction"
+
+
+CITIES = ("Rome", "Oslo", "Bern", "Riga", "Lima")
 PIECES = (
     "the a not is has for in from than , : . ? 's 3 9:30 once per day Monday Go Tom use moved it"
 )

@@ -127,3 +127,12 @@ def test_a_missing_model_is_a_warning(project, monkeypatch, tmp_path):
     result = check(project, THURSDAYS)
     assert named(result) == [("contradiction", "day")]
     assert result["warnings"]
+
+
+def test_the_model_finds_a_related_memory_that_shares_no_word(project, model_files):
+    project.memory("laptop", "The laptop is broken.")
+    content = "My computer does not work."
+    assert "related" not in check(project, content, queries=["x"])
+    project.configure(search={"semantic": True})
+    result = check(project, content, queries=["x"])
+    assert (result["conflicts"], result["related"][0]["id"]) == ([], "laptop")

@@ -1,4 +1,4 @@
-from memory_cli.conflicts.pairs import Comparer
+from memory_cli.conflicts import find
 from tests.support.conflicting import THURSDAYS, TUESDAYS
 
 
@@ -9,8 +9,10 @@ def test_a_sweep_finds_each_pair_once_without_comparing_all(project, monkeypatch
     project.memory("a", TUESDAYS)
     project.memory("b", "We deploy to production every Tuesday.")
     project.write("concepts/deploys.md", THURSDAYS)
-    compared, verdict = [], Comparer.verdict
-    monkeypatch.setattr(Comparer, "verdict", lambda *given: compared.append(1) or verdict(*given))
+    compared, verdict = [], find.compare_memories
+    monkeypatch.setattr(
+        find, "compare_memories", lambda *given: compared.append(1) or verdict(*given)
+    )
     result = project.fails("check-conflicts", "--all", "--strict")
     assert [(c["kind"], {c["id"], *c["matching_ids"]}) for c in result["conflicts"]] == [
         ("contradiction", {"merged", "s312"}),

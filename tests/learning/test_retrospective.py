@@ -106,3 +106,9 @@ def test_a_long_transcript_takes_several_passes_and_a_rewritten_one_starts_over(
     assert len(store.ok("retrospective", "list")["passes"]) == 2
     store.write("t.json", [*long[:2], *TURNS])
     assert judged()["turns_read"] == 4
+
+
+def test_a_candidate_that_may_correct_a_memory_is_proposed(store, judged):
+    store.memory("order", "Run the migration before the deploy.", ["migration order"])
+    other = {"content": "Run the deploy before the migration.", "queries": ["migration order"]}
+    assert [outcome["status"] for outcome in judged(other)["results"]] == ["proposed"]
