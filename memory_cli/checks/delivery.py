@@ -12,6 +12,7 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.results import quote_each
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.transcripts.inserted import strip_inserted_text
 
 _BUDGET = "context.prompt_budget_tokens"
 # The settings that decide what is delivered.
@@ -25,6 +26,8 @@ def delivered_ids(snapshot: Snapshot, prompt: str, *, pointers: bool = False) ->
 
 
 def _block_items(snapshot: Snapshot, prompt: str) -> list[BlockItem]:
+    if not strip_inserted_text(prompt):
+        return []
     known, budget = snapshot.derived(_blocks_by_prompt), snapshot.config[_BUDGET]
     if prompt not in known:
         passed = decide(snapshot, prompt).passed

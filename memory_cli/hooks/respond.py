@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from memory_cli.block.text import HOOK_CHARS
 from memory_cli.context import sessions
 from memory_cli.context.build import build
 from memory_cli.context.offer import Action, Request
@@ -23,8 +24,6 @@ from memory_cli.transcripts.inserted import strip_inserted_text
 if TYPE_CHECKING:
     from memory_cli.hooks.serve import HookOptions
 
-# Claude Code injects up to 10,000 characters whole. The rest is room for the JSON around them.
-_MAX_CHARS = 9_700
 _PROMPT_BUDGET = "context.prompt_budget_tokens"
 _HELD = "memory-cli held this command back once. Read this, and run it again if it is still right."
 _STARTED = "started"
@@ -57,7 +56,7 @@ class _Responder:
         self.session = event.session or None
         self.reader = f"{event.session}/{event.agent}" if event.agent else self.session
         self.sent = SentItems(workspace, self.session and self.reader)
-        self.request = Request(folder=Path(event.folder or "."), max_chars=_MAX_CHARS)
+        self.request = Request(folder=Path(event.folder or "."), max_chars=HOOK_CHARS)
 
     def text(self) -> str:
         match self.event.moment:
