@@ -16,6 +16,8 @@ from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
 
 _MOST_ABOUT_BRANCH, _HANDFUL = 10, 5
+# Each is tried against every glob, and an untracked folder can hold thousands.
+_MOST_FILES_SCOPED = 300
 
 
 def overview(
@@ -53,7 +55,8 @@ def _about_branch(snapshot: Snapshot, entries: list[Entry]) -> list[Entry]:
     folders = {path[:end] for path in changed for end, mark in enumerate(path) if mark == "/"}
     places = changed | folders
     citing = [e for e in entries if not places.isdisjoint(map(cited_path, e.citations))]
-    scoped = [e for e in entries if e.applies_to and any(in_scope(e, path) for path in changed)]
+    files = sorted(changed)[:_MOST_FILES_SCOPED]
+    scoped = [e for e in entries if e.applies_to and any(in_scope(e, path) for path in files)]
     return list(dict.fromkeys(citing + scoped))
 
 

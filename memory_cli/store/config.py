@@ -10,12 +10,12 @@ from memory_cli.store import fields, layout
 from memory_cli.store.decoding import Unreadable, parse_object
 from memory_cli.store.dialect import FORMAT, FORMAT_1, REFERENCE, Dialect
 from memory_cli.text import globs
-from memory_cli.text.languages import LANGUAGES
+from memory_cli.text.languages import LANGUAGES, UNSTEMMED
 
 
 def _languages(value: Any) -> list[str]:
     codes = [code for item in fields.texts(value) for code in item.replace(",", " ").split()]
-    return [fields.one_of(list(LANGUAGES))(code) for code in codes]
+    return [fields.one_of(sorted([*LANGUAGES, *UNSTEMMED]))(code) for code in codes]
 
 
 def _pages_dir(value: Any) -> str:

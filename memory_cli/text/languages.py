@@ -8,5 +8,7 @@ LANGUAGES = {
     "nl": "dutch", "no": "norwegian", "pl": "polish", "pt": "portuguese", "ro": "romanian",
     "ru": "russian", "sr": "serbian", "sv": "swedish", "ta": "tamil", "tr": "turkish",
 }  # fmt: skip
+# These are taken too. Snowball has no stemmer for them, so their words stay as they are.
+UNSTEMMED = ("he", "ja", "ko", "th", "zh")
 # These write a compound as one word.
 COMPOUNDING = frozenset({"da", "de", "et", "fi", "hu", "nl", "no", "sv"})

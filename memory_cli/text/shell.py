@@ -6,12 +6,13 @@ every tool call, so it imports only `re`.
 
 import re
 
-_HERE_DOCUMENT = r"""(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_][\w-]*)\1(.*\n)(?s:.*?)(?:^\s*?\2\b|\Z)"""
-# A comment, a redirection, an operator or a word. A quote that is never closed runs to the end.
-_TOKEN = (
-    r"""(?s)#[^\n]*|\d*(?:&>|[<>])[<>&]*[ \t]*[^\s;&|()<>]*|(\$\(|[\n;&|()`])"""
-    r"""|((?:\\.|'[^']*+'?|"(?:[^"\\]|\\.)*+"?|(?!\$\()[^\s;&|()`<>])++)"""
+_HERE_DOCUMENT = (
+    r"""(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_][\w-]*+)\1(.*+)(?s:.*?)(?:^[ \t]*+\2\r?$|\Z)"""
 )
+# A quote that is never closed runs to the end.
+_WORD = r"""(?:\\.|'[^']*+'?|"(?:[^"\\]|\\.)*+"?|(?!\$\()[^\s;&|()`<>])++"""
+# A comment, a redirection, an operator or a word.
+_TOKEN = rf"(?s)#[^\n]*|\d*+(?:&>|[<>])[<>&]*[ \t]*(?:{_WORD})?|(\$\(|[\n;&|()`])|({_WORD})"
 _QUOTED = r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*)"|\\([ '"\\])"""
 # What follows one of these is a command too.
 _RUNNERS = frozenset(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from memory_cli.text.languages import LANGUAGES
+from memory_cli.text.languages import LANGUAGES, UNSTEMMED
 
 try:
     from Stemmer import Stemmer
@@ -12,6 +12,8 @@ except ImportError:
 
 def stem_all(language: str, words: Iterable[str]) -> list[str]:
     """The stems of lower-case words, in a language named by its ISO 639-1 code."""
+    if language in UNSTEMMED:
+        return list(words)
     # A stemmer may not be shared between threads, and costs next to nothing to make.
     stems: list[str] = Stemmer(LANGUAGES[language]).stemWords(words)
     return stems

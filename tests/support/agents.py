@@ -229,7 +229,7 @@ class CopilotCli(ToolFailures):
         return self.context("PreCompact", trigger="auto") + self.prompt("go on")
 
     def result(self, output, code):
-        text = f"{output}\n<exited with exit code {code}>"
+        text = f"{output}\n<shellId: 2 completed with exit code {code}>"
         return {"tool_result": {"result_type": "success", "text_result_for_llm": text}}
 
     def text(self, event, reply):

@@ -42,6 +42,8 @@ NOT_RUN = [
     "cat > notes <<'EOF'\ngit push\nEOF",
     "cat <<-END\n\tgit push\n\tEND\nls",
     "command -v git push",
+    'cat <<< "a; git push"',
+    "cat <<EOF\nEOF is a word\ngit push\nEOF",
 ]
 
 

@@ -37,7 +37,7 @@ CLIENTS = {client.NAME: client for client in _ALL}
 def sender_of(payload: Json) -> Client:
     """For a hook with no `--client`: an old one, or Claude Code's, which others run too."""
     name = payload.get("hook_event_name")
-    if "cursor_version" in payload or name in cursor.EVENTS:
+    if name in cursor.EVENTS:
         return cursor
     if name in gemini.EVENTS and name not in claude.EVENTS:
         return gemini

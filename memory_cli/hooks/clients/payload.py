@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "path")
 _PATCH_KEYS = ("command", "input", "patch", "patchText")
 _PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
-# Such as `Exit Code: 1`, `Process exited with code 1` or `<exited with exit code 1>`.
-_EXIT_LINE = r"(?im)^(?:exit code:?|(?:<|process |command )exited with (?:exit )?code) (-?\d+)\W*?$"
+# As Claude Code and Gemini CLI, Codex and VS Code, and Copilot CLI write it.
+_EXIT_LINE = (
+    r"(?im)^(?:exit code:?|(?:process|command) exited with code"
+    r"|<(?:exited|shellId: \S+ completed) with exit code) (-?\d+)>?\r?$"
+)
 
 
 def text(data: Json, *keys: str) -> str:
