@@ -13,8 +13,8 @@ from memory_cli.text.analysis import Word, split_compounds
 
 # In words that are not stop words: two or three sentences.
 _LONGEST_FACT = 40
-# Behind the leading pages, the leading facts count this many times.
-_LEADING, _GAIN = 3, 4
+# Behind the leading pages, the leading facts count `_GAIN` times. Together they are the first five.
+_LEADING_PAGES, _LEADING_FACTS, _GAIN = 2, 3, 4
 # Facts that are moved to one place keep this share of their own scores, and so their order.
 _OWN_SHARE = 0.001
 # The same above a page, with room for a lower priority.
@@ -47,12 +47,12 @@ def _behind_leading_pages(corpus: Corpus, facts: Scores, pages: Scores) -> Score
     """One more page adds less to a list of pages than the best fact does."""
     paths = corpus.index.column("path")
     by_page = {paths[number]: pages[number] for number in sorted(pages, key=pages.__getitem__)}
-    if len(by_page) <= _LEADING:
+    if len(by_page) <= _LEADING_PAGES:
         return {}
-    ceiling = heapq.nlargest(_LEADING, by_page.values())[-1]
+    ceiling = heapq.nlargest(_LEADING_PAGES, by_page.values())[-1]
     return {
         number: min(score * _GAIN, ceiling - _OWN_SHARE * (ceiling - score))
-        for number, score in best(facts, _LEADING, paths).items()
+        for number, score in best(facts, _LEADING_FACTS, paths).items()
     }
 
 

@@ -21,7 +21,7 @@ def test_a_fact_goes_above_pages_that_repeat_its_words(paged, content):
 
 def test_a_fact_with_only_some_of_the_words_does_not(paged):
     paged.memory("fact", "Go is installed at 10.0.0.1.")
-    assert "fact" not in paged.found("which Go version")[:3]
+    assert "fact" not in paged.found("which Go version")[:2]
 
 
 def test_a_page_that_is_named_for_the_query_keeps_its_place(paged):
@@ -32,8 +32,8 @@ def test_a_page_that_is_named_for_the_query_keeps_its_place(paged):
     assert paged.found("matrix")[:2] in (["concepts/named", "fact"], ["fact", "concepts/named"])
 
 
-def test_the_best_fact_follows_the_first_three_pages(paged):
+def test_the_best_fact_follows_the_first_two_pages(paged):
     paged.memory("fact", "The servers are in Oslo.")
     paged.memory("other", "Coffee is free.")
     found = paged.found("servers tested")
-    assert (found.index("fact"), len(found)) == (3, 8)
+    assert (found.index("fact"), len(found)) == (2, 8)
