@@ -5,6 +5,7 @@ A note is `PATH`, `PATH::identifier` for the file that defines it, or `PATH::run
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
 from memory_cli.audit import excuses
@@ -28,8 +29,11 @@ class Noter:
         self._repository = repository
         self._searches = 0
 
-    def notes(self, text: str, document: str = "") -> list[str]:
-        """`document` is the file that the text comes from, which its paths may start at."""
+    def notes(self, text: str, document: str = "", old: Sequence[str] = ()) -> list[str]:
+        """`document` is the file that the text comes from, which its paths may start at.
+
+        Of the `old` notes, those are kept that the text still names though they are gone.
+        """
         references = [
             reference
             for reference in find_references(text)
@@ -39,12 +43,15 @@ class Noter:
         holders = self._holders({reference.name for reference in names})
         notes = []
         for reference in references:
+            note = None
             if reference in names:
-                notes.append(self._name_note(reference, holders[reference.name]))
+                note = self._name_note(reference, holders[reference.name])
             elif reference.kind in RUNNERS:
-                notes.append(self._target_note(reference, document))
+                note = self._target_note(reference, document)
             elif reference.kind in ("path", "link", "module"):
-                notes.append(self._path_note(text, reference, document))
+                note = self._path_note(text, reference, document)
+            ending = re.compile(rf"(?:^|[/: ]){re.escape(reference.name.strip('./'))}$")
+            notes.append(note or next(filter(ending.search, old), None))
         return list(dict.fromkeys(filter(None, notes)))[:_MOST_NOTES]
 
     @cached_property

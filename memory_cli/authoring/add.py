@@ -13,6 +13,7 @@ from memory_cli.authoring.check_candidate import ConflictsResult, check_candidat
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.inheritance import inherited_citations, with_inherited
 from memory_cli.authoring.proof import FORCE_OVERRIDES, prove
+from memory_cli.authoring.references import note_references
 from memory_cli.conflicts.find import Conflict
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
@@ -118,6 +119,7 @@ def add_in(
         fields = fields | ({"citations": citations} if citations else {})
         for loss in losses:
             change.warn("citation_dropped", path, f"A citation was not handed on: {loss}.")
+    fields = {k: v for k, v in (fields | note_references(change, fields)).items() if v is not None}
     change.write_json(
         path, {name: fields[name] for name in memory.FIELDS if name in fields} | fields
     )

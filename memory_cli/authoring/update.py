@@ -10,6 +10,7 @@ from memory_cli.authoring import corrections, editing
 from memory_cli.authoring.candidate import invalid_candidate, read_given
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.proof import prove
+from memory_cli.authoring.references import note_references
 from memory_cli.browse.selection import select
 from memory_cli.citations import STALE_FLAG, stale_notice, stale_reason, staleness_of
 from memory_cli.index.cases import Cases
@@ -56,6 +57,8 @@ def update_in(
     # Leaving the temporary tier drops its expiry. A date set for its own sake stays.
     if entry.tier != "temporary" and "expires_at" not in given and not fields.get("expires_at"):
         fields.pop("expires_at", None)
+    if "content" in fields and "references" not in fields and not entry.is_page:
+        fields |= note_references(change, vars(entry) | fields)
     _check_test_fields(change, entry, test)
     if (
         _is_reworded(entry, fields)

@@ -100,12 +100,12 @@ def _has_tag(held: set[str], wanted: str) -> bool:
 
 
 def is_about(entry: Entry, path: str) -> bool:
-    """Whether the entry cites this file or something in this folder, or is scoped to it."""
+    """Whether the entry cites or names this file or one in this folder, or is scoped to it."""
     from memory_cli.citations import cited_path
 
     scope = scope_of(entry)
     named = [globs.as_path(glob) for glob in scope if not glob.startswith("!")]
-    places = [*map(cited_path, entry.citations), *named]
+    places = [*map(cited_path, [*entry.citations, *entry.references]), *named]
     return any(_is_within(place, path) for place in places) or globs.matches(scope, path)
 
 

@@ -77,6 +77,8 @@ class Entry:
     applies_to: list[str] = field(default_factory=list)
     source: str | None = None
     citations: list[Citation | str] = field(default_factory=list)
+    # What the content names, as `audit/noting.py` writes it.
+    references: list[str] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     occurred_at: str | None = None
     session: str | None = None

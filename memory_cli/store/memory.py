@@ -33,6 +33,7 @@ FIELDS: dict[str, fields.Reader] = {
     "applies_to": fields.texts,
     "source": _source,
     "citations": fields.citations,
+    "references": fields.texts,
     "edges": fields.edges,
     "occurred_at": fields.moment,
     "session": fields.text,

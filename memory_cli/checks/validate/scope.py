@@ -93,6 +93,6 @@ def entries_citing(snapshot: Snapshot, paths: set[str]) -> list[Entry]:
         for entry in Corpus.of(snapshot).having("cites")
         if any(
             store_path(snapshot, cited) in paths or not code.exists(cited)
-            for cited in map(cited_path, entry.citations)
+            for cited in map(cited_path, [*entry.citations, *entry.references])
         )
     ]
