@@ -1,12 +1,15 @@
 """Find the commit that removed a file or a folder, and where it went."""
 
 import posixpath
+import re
 from collections import Counter
 
 from memory_cli.audit.history import History, Removal
 from memory_cli.git.changes import FileChange
 from memory_cli.references.extraction import Reference
 from memory_cli.references.places import exact_places, tail_of
+
+_FIXTURE = re.compile(r"(?i)(?:fixtures?|testdata|test-data|snapshots)_*/")
 
 
 def path_removal(history: History, reference: Reference, document: str) -> Removal | None:
@@ -21,6 +24,7 @@ def path_removal(history: History, reference: Reference, document: str) -> Remov
     ]
     exact = [p for place in places for p in gone if place in (p, posixpath.splitext(p)[0])]
     namesakes = tree.paths.ending_in(tail) if reference.kind != "link" else []
+    namesakes = [path for path in namesakes if not (exact and _FIXTURE.search(path))]
     # A short name that still fits some file is true of that file.
     if not gone or (namesakes and not (exact and "/" in reference.name.strip("./"))):
         return None

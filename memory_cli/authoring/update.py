@@ -112,6 +112,7 @@ def _anchor_new_citations(change: Change, entry: Entry, fields: Json) -> Json:
     held = [c for c in entry.citations if isinstance(c, dict) and "digest" in c]
     fields = editing.anchor_citations(change, fields, held)
     edited = replace(entry, citations=fields.get("citations", entry.citations) or [])
+    edited.references = fields.get("references", entry.references) or []
     if _is_reworded(entry, fields) and stale_reason(change.before, edited):
         from memory_cli.citations.renewal import renew_for
 
@@ -119,7 +120,11 @@ def _anchor_new_citations(change: Change, entry: Entry, fields: Json) -> Json:
         edited.citations = renew_for(change.before, reworded).citations
         fields = {**fields, "citations": edited.citations}
     is_flagged = (entry.needs_review or "").startswith(STALE_FLAG)
-    if "citations" in fields and is_flagged and not stale_reason(change.before, edited):
+    if (
+        fields.keys() & {"citations", "references"}
+        and is_flagged
+        and not stale_reason(change.before, edited)
+    ):
         return {"needs_review": None, **fields}
     return fields
 

@@ -161,6 +161,10 @@ def citation_states(snapshot: Snapshot, entry: Entry) -> list[CitationState]:
 def staleness_of(snapshot: Snapshot, entry: Entry) -> Staleness:
     """Every cause of staleness is gathered here. Those that contradict the entry come first."""
     causes = [*_citation_causes(snapshot, entry)]
+    if entry.references:
+        from memory_cli.citations.references import reference_causes
+
+        causes += reference_causes(snapshot, entry)
     return Staleness(tuple(sorted(causes, key=lambda cause: not cause.contradictions)))
 
 

@@ -30,10 +30,11 @@ def _why_gone(snapshot: Snapshot, note: str) -> str | None:
     from memory_cli.citations.visibility import why_unseen
     from memory_cli.provenance.renames import renamed_to
 
-    if not code.is_allowed(path) or (not _has_path(code, path) and why_unseen(snapshot, path)):
+    new = None if _has_path(code, path) else renamed_to(snapshot, path)
+    is_seen = _has_path(code, new or path)
+    if not code.is_allowed(path) or (not is_seen and why_unseen(snapshot, path)):
         return None
     if not name:
-        new = renamed_to(snapshot, path)
         return f"it names {path}, which is " + (f"now {new}" if new else "gone")
     if any(_has_name(code, other, name) for other in _code_files_with(code, name.split()[-1])):
         return None

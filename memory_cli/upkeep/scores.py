@@ -103,7 +103,9 @@ def score_of(snapshot: Snapshot, entry: Entry) -> Score:
 def due_entries(snapshot: Snapshot) -> list[Entry]:
     """The contradicted, then those that have waited longest, so a small budget gets round."""
     activity = activity_of(snapshot)
-    live = [e for e in Corpus.of(snapshot).live() if e.citations or e.id in activity]
+    live = [
+        e for e in Corpus.of(snapshot).live() if e.citations or e.references or e.id in activity
+    ]
     due = [(entry, score) for entry in live if (score := score_of(snapshot, entry)).due]
 
     def urgency(entry: Entry, score: Score) -> tuple[bool, float, int, float]:

@@ -48,7 +48,38 @@ def test_an_edit_or_a_move_is_not_stale(noted):
     assert reason(noted) is None
 
 
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["rm", "scripts/gen.sh"], "it names scripts/gen.sh, which is gone"),
+        (["mv", "scripts/gen.sh", "gen.sh"], "it names scripts/gen.sh, which is now gen.sh"),
+        (["rm", "Makefile"], "it names make clients, which is gone from Makefile"),
+        (["rm", "-r", "app"], "it names retry_policy, which is gone from app/net.py"),
+    ],
+)
+def test_what_is_gone_makes_it_stale_until_it_is_confirmed(noted, words, expected):
+    noted.git(*words)
+    assert expected in noted.run("hook", "pre-commit").err
+    noted.commit()
+    assert reason(noted).startswith(expected)
+    assert noted.run("diff", "HEAD^", "HEAD", "--fail-on", "stale").code == 1
+    noted.ok("verify", "retry", "--confirm")
+    assert reason(noted) is None
+
+
 def test_search_by_path_finds_it(noted):
     assert noted.found("", "--path", "app/net.py") == ["retry"]
     assert noted.found("retry", "--path", "scripts") == ["retry"]
     assert noted.found("", "--path", "app/use.py") == []
+
+
+def test_new_content_lifts_the_flag_only_if_it_drops_what_is_gone(noted):
+    noted.git("rm", "scripts/gen.sh")
+    noted.commit()
+    noted.run("maintain")
+    assert "scripts/gen.sh" in noted.load("memories/retry.json")["needs_review"]
+    noted.ok("update", "retry", "--content", "The retry policy is in scripts/gen.sh.")
+    assert reason(noted) == "it names scripts/gen.sh, which is gone"
+    noted.ok("update", "retry", "--content", "The retry policy is in app/net.py.")
+    assert reason(noted) is None
+    assert "needs_review" not in noted.load("memories/retry.json")

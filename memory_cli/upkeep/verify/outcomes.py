@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from memory_cli.authoring import corrections, editing
+from memory_cli.authoring.references import note_references
 from memory_cli.authoring.update import update_in
 from memory_cli.browse.show import Evidence, evidence_of
 from memory_cli.citations import STALE_FLAG, format_location, staleness_of, ways_on
@@ -114,13 +115,17 @@ def _edit_entry(
         lost = staleness_of(change.before, entry).contradictions[:1]
         is_news = verdict or any(str(value) not in (flag or "") for value in lost)
         flag = finding.reason if flag is None or (is_news and is_ours) else flag
-    elif confirmed or verdict or (is_ours and checked.outcome == "revalidated"):
+    elif (
+        confirmed or verdict or (is_ours and (checked.outcome == "revalidated" or entry.references))
+    ):
         flag = None
     patch: Json = {} if flag == entry.needs_review else {"needs_review": flag}
     if (holds or verdict is None) and finding.renewal.citations != entry.citations:
         patch["citations"] = finding.renewal.citations
         new = [c for c in patch["citations"] if c not in entry.citations]
         checked.anchored = [format_location(c["path"], c.get("lines")) for c in new]
+    if holds and (confirmed or verdict) and entry.references:
+        patch |= note_references(change, vars(entry) | {"references": []})
     if holds and finding.renewal.lost:
         message = f"It stays stale: {finding.renewal.losses}. Cite what it rests on now."
         change.warn("stale_citation", entry.path, message)
