@@ -10,7 +10,8 @@ from memory_cli.citations import Contradiction
 from memory_cli.citations.mentions import OPPOSITE, Mention, find_mentions
 from memory_cli.citations.quantities import IN_CODE, Quantity, is_same, read_quantity, restate
 
-_TOKEN = re.compile(rf"(?P<quantity>{IN_CODE})|\w+|\S", re.IGNORECASE)
+# `^` and `~` are left out, so that `^1.2.0` is plainly replaced by `1.3.0`.
+_TOKEN = re.compile(rf"(?P<quantity>{IN_CODE})|\w+|[^\s^~]", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _QUOTES = ("'", '"', "`")
 _NOTHING = ("none", "null", "nil", "undefined")
@@ -19,6 +20,7 @@ _SHORT_PASSAGE = 30
 # Aligning takes quadratic time.
 _MOST_ALIGNED = 2000
 _LONGEST_VALUE = 100
+_LABEL_TOKENS = 12
 
 
 class _Token(NamedTuple):
@@ -76,6 +78,20 @@ class _Tokens:
 
     def ends_line(self, index: int) -> bool:
         return index + 1 == self.by_row[self.all[index].row + 1]
+
+    def label(self, index: int) -> tuple[str, ...]:
+        """What comes before a token on its line."""
+        first = self.by_row[self.all[index].row]
+        return tuple(map(self.key, range(max(first, index - _LABEL_TOKENS), index)))
+
+    def places_after(self, label: tuple[str, ...]) -> list[int]:
+        """The tokens that have this label. None have one that holds no name."""
+        names = [(at, key) for at, key in enumerate(label) if key.isidentifier()]
+        if not names:
+            return []
+        offset, name = names[-1]
+        places = (at - offset + len(label) for at in self._by_key.get(name.lower(), ()))
+        return [at for at in places if at < len(self.all) and self.label(at) == label]
 
     def words_at(self, run: range) -> set[str]:
         return word_starts(self.lines[self.all[run.start].row])
@@ -165,6 +181,9 @@ class CodeChange:
 
     def _counterpart(self, run: range) -> int | None:
         """Where the new code goes on after what came before `run`."""
+        label = self._old.label(run.start)
+        if len(places := self._new.places_after(label)) == len(self._old.places_after(label)) == 1:
+            return places[0]
         for back in (1, 2) if self._old.key(run.start - 1) == '"' else (1,):
             if (before := self._aligned.get(run.start - back)) is not None:
                 place = before + 1
@@ -181,7 +200,8 @@ class CodeChange:
             if not (follows or (old.ends_line(run.stop - 1) and new.ends_line(end - 1))):
                 continue
             # Where an item leaves a list, the next one stands in its place and is no successor.
-            is_new = not self._survivors.issuperset(range(place, end))
+            is_listed = new.key(place - 1 - (new.key(place - 1) == '"')) not in ("=", ":")
+            is_new = not (is_listed and self._survivors.issuperset(range(place, end)))
             is_other = value and value != mention.text and len(value) <= _LONGEST_VALUE
             return value if is_new and is_other else None
         return None
@@ -204,7 +224,8 @@ class CodeChange:
             shape = r"[^\"'`\n]+" if is_string else r"-{0,2}\w+(?:[-./@:]+\w+)*"
             if not self._old.is_whole_value(run) and mention.text.isidentifier():
                 shape = r"[^\W\d]\w*"
-            if found := re.compile(shape).match(self._new.text, first.start):
+            start = self._new.all[place - 1].end if is_string else first.start
+            if found := re.compile(shape).match(self._new.text, start):
                 yield place + len(_Tokens(found[0]).all), found[0]
 
     @cached_property

@@ -26,19 +26,22 @@ def doubt_about(snapshot: Snapshot, found: CitationState) -> str | None:
 
 def why_unseen(snapshot: Snapshot, path: str) -> str | None:
     """Why a file that was not found may be there in a full clone. None if it is really gone."""
-    if snapshot.workspace.repository is None or not checker_of(snapshot).code.is_allowed(path):
+    if snapshot.workspace.repository is None or "\0" in path:
         return None
-    if reason := _why_not_checked_out(snapshot, path):
-        return reason
-    name, doubt = fate_of(snapshot, path)
-    return _why_not_checked_out(snapshot, name) if name else doubt
+    reason = _why_not_checked_out(snapshot, path)
+    if reason is None:
+        name, doubt = fate_of(snapshot, path)
+        reason = _why_not_checked_out(snapshot, name) if name else doubt
+    # Asked last, since it runs git. No clone would read such a file.
+    return reason if reason and checker_of(snapshot).code.is_allowed(path) else None
 
 
 def _why_not_checked_out(snapshot: Snapshot, path: str) -> str | None:
     revision = revision_under(snapshot)
     if revision and path in revision.blobs:
         return "this clone lacks the file's content"
-    if not revision and not snapshot.derived(_left_out).isdisjoint([path, *folders_above(path)]):
+    left_out = not revision and snapshot.derived(_left_out)
+    if left_out and not left_out.isdisjoint([path, *folders_above(path)]):
         return "it is outside this sparse checkout"
     has_submodules = revision or (snapshot.workspace.boundary / ".gitmodules").exists()
     if pinned := has_submodules and snapshot.derived(_submodules).find(path):
