@@ -15,6 +15,8 @@ from pathlib import Path
 from synthetic import build_store
 
 _WARM_UP = 3
+# The `memory-cli` script that an installer writes. An older pip's imports `re` as well.
+_LAUNCHER = "import sys; from memory_cli.__main__ import run; sys.exit(run())"
 
 
 def cpu_seconds(root: Path, words: list[str], stdin: str) -> float:
@@ -34,18 +36,19 @@ def measure(root: Path, size: int, rounds: int) -> None:
             {"commands": [f"make t{number}"]} if number % 2 else {"applies_to": [f"p{number}/**"]}
         )
         file.write_text(json.dumps(json.loads(file.read_bytes()) | moment))
-    program = str(Path(sys.executable).with_name("memory-cli"))
+    program = [sys.executable, "-c", _LAUNCHER]
 
     def hook(tool: str, **arguments: str) -> tuple[list[str], str]:
         event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(root)}
-        return [program, "hook"], json.dumps(event | {"tool_name": tool, "tool_input": arguments})
+        return [*program, "hook"], json.dumps(event | {"tool_name": tool, "tool_input": arguments})
 
+    command = hook("Bash", command="cd web && npm test | tail")
     calls = {
         "python": ([sys.executable, "-c", "pass"], ""),
-        "python with json": ([sys.executable, "-c", "import json"], ""),
-        "command": hook("Bash", command="cd web && npm test | tail"),
+        "command": command,
         "file": hook("Read", file_path="web/main.ts"),
-        "search": ([program, "search", "return the value"], ""),
+        "command, old pip": ([sys.executable, "-c", f"import re; {_LAUNCHER}", "hook"], command[1]),
+        "search": ([*program, "search", "return the value"], ""),
     }
     rows = [[cpu_seconds(root, *call) for call in calls.values()] for _ in range(rounds + _WARM_UP)]
     print(f"{size:,} memories")

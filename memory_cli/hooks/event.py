@@ -1,19 +1,27 @@
 """What has happened in a client, in the same terms for every client."""
 
-from collections.abc import Sequence
-from enum import Enum, auto
+from __future__ import annotations
+
+TYPE_CHECKING = False
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from enum import Enum
+else:
+    # `enum` is slow to import, and plain constants compare as its members do.
+    Enum = object
 
 
 class Moment(Enum):
-    SESSION_START = auto()
-    SUBAGENT_START = auto()
-    PROMPT = auto()
-    BEFORE_TOOL = auto()
-    AFTER_TOOL = auto()
-    TURN_END = auto()
+    SESSION_START = "session_start"
+    SUBAGENT_START = "subagent_start"
+    PROMPT = "prompt"
+    BEFORE_TOOL = "before_tool"
+    AFTER_TOOL = "after_tool"
+    TURN_END = "turn_end"
     # The conversation is about to be replaced by a summary.
-    COMPACTION = auto()
-    SESSION_END = auto()
+    COMPACTION = "compaction"
+    SESSION_END = "session_end"
 
 
 class Event:

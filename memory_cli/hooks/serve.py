@@ -1,15 +1,15 @@
 """Read a client's event, and give the reply.
 
 This runs with every tool call. Until the watchlist says that an event may match, only the cheapest
-modules are imported: no argparse, pathlib, typing or dataclasses.
+modules are imported: not even `re`, `json` or `typing`.
 """
 
-import json
 import os
 import sys
 
 from memory_cli.hooks.clients import CLIENTS, sender_of
 from memory_cli.hooks.event import Event, Moment
+from memory_cli.hooks.quick_json import loads
 from memory_cli.hooks.watchlist import WatchlistFile
 from memory_cli.store import limits
 
@@ -42,7 +42,7 @@ def parse_options(words: list[str]) -> HookOptions | None:
 def serve(options: HookOptions) -> str:
     """What to print, which is nothing if there is nothing to say or anything goes wrong."""
     try:
-        payload = json.loads(_read_input())
+        payload = loads(_read_input())
         client = CLIENTS[options.client] if options.client else sender_of(payload)
         event = client.parse(payload)
         # An agent that serves as the judge is to see its prompt and nothing else.
@@ -54,19 +54,21 @@ def serve(options: HookOptions) -> str:
             return ""
         if not (text := _text_for(event, options, client.NAME)):
             return ""
+        import json
+
         reply = client.deny(text) if holds else client.reply(payload, event, text)
         return json.dumps(reply, ensure_ascii=False) + "\n"
     except Exception:  # noqa: BLE001 - no fault of the memory may hold up the agent
         return ""
 
 
-def _read_input() -> str:
+def _read_input() -> bytes:
     data = bytearray()
     while not sys.stdin.isatty() and (chunk := sys.stdin.buffer.read(_CHUNK_BYTES)):
         data += chunk
         if len(data) > limits.INPUT_BYTES:
             raise ValueError("The input is over the limit.")
-    return data.decode(json.detect_encoding(data), errors="replace")
+    return bytes(data)
 
 
 def _text_for(event: Event, options: HookOptions, client: str) -> str:

@@ -5,19 +5,21 @@ It errs on the side of a match, and holds only while every file of the stores is
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import zlib
-from collections.abc import Iterator
 
 from memory_cli import __version__
 from memory_cli.hooks.event import Event
-from memory_cli.store.stamps import is_settled
-from memory_cli.text import shell
+from memory_cli.hooks.quick_json import loads
+from memory_cli.store.stamps import is_settled, items_in
+
+TYPE_CHECKING = False
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 # Raise this when the same files would give another watchlist.
-_LAYOUT = 1
+_LAYOUT = 2
 # All that decides which stores an event meets, beside `--store`.
 _STORE_MARKERS = ("memory.config.json", "memories", ".memory", ".memory/memory.config.json")
 _STORE_VARIABLES = (
@@ -32,7 +34,8 @@ class Watchlist:
         self.folders: list[tuple[str, str]] = []
         self.files: list[str] = []
         self.stamp: int | None = None
-        self.commands: list[str] = []
+        # Each prefix, with the words that a line must have to run it.
+        self.commands: dict[str, list[str]] = {}
         # The top of the repository. The paths below are from there.
         self.top = ""
         # Each cited path, and whether it exists. One that goes may have been renamed.
@@ -43,33 +46,25 @@ class Watchlist:
         self.words = ""
 
     def may_match(self, event: Event) -> bool:
-        if event.command and self.commands:
-            commands = shell.commands_in(event.command)
-            if any(shell.runs(commands, prefix) for prefix in self.commands):
+        line = event.command
+        if near := [p for p, words in self.commands.items() if all(w in line for w in words)]:
+            from memory_cli.text import shell
+
+            commands = shell.commands_in(line)
+            if any(shell.runs(commands, prefix) for prefix in near):
                 return True
         return any(map(self._may_be_about, paths_from(self.top, event)))
 
     def current_stamp(self, read_at: int | None = None) -> int | None:
         """None if a file may have changed, unseen, since it was read at `read_at`."""
-        paths, statuses = [], []
-        for path, status in self._statuses():
-            if read_at is not None and not is_settled(status, read_at):
-                return None
-            paths.append(path)
-            statuses.append((status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino))
-        return hash((zlib.crc32(os.fsencode("\0".join(paths))), *statuses))
-
-    def _statuses(self) -> Iterator[tuple[str, os.stat_result]]:
-        yield from ((path, os.lstat(path)) for path in self.files if os.path.lexists(path))
-        folders = [each for each in self.folders if os.path.isdir(each[0])]
-        while folders:
-            folder, suffix = folders.pop()
-            for item in os.scandir(folder):
-                if item.is_dir(follow_symlinks=False):
-                    if item.name[0] != "." and item.name != "node_modules":
-                        folders.append((item.path, suffix))
-                elif item.name.endswith(suffix):
-                    yield item.path, item.stat(follow_symlinks=False)
+        statuses = {path: os.lstat(path) for path in self.files if os.path.lexists(path)}
+        for folder, suffix in self.folders:
+            if os.path.isdir(folder):
+                _scan(folder, suffix, statuses)
+        if read_at and not all(is_settled(status, read_at) for status in statuses.values()):
+            return None
+        stamps = [(s.st_ctime_ns, s.st_mtime_ns, s.st_size, s.st_ino) for s in statuses.values()]
+        return hash((zlib.crc32(os.fsencode("\0".join(statuses))), *stamps))
 
     def _may_be_about(self, path: str) -> bool:
         return (
@@ -113,7 +108,7 @@ class WatchlistFile:
         watchlist = Watchlist()
         try:
             with open(self.path or "", "rb") as file:
-                key, fields = json.load(file)
+                key, fields = loads(file.read())
             vars(watchlist).update(fields)
             is_fresh = key == self._key and watchlist.stamp == watchlist.current_stamp()
         except (OSError, TypeError, ValueError):
@@ -121,6 +116,8 @@ class WatchlistFile:
         return watchlist if is_fresh else None
 
     def encode(self, watchlist: Watchlist) -> bytes:
+        import json
+
         return json.dumps([self._key, vars(watchlist)]).encode()
 
 
@@ -134,7 +131,17 @@ def paths_from(top: str, event: Event) -> list[str]:
 
 def squeeze(word: str) -> str:
     """Equal for all spellings of a path that the index takes for one word."""
-    return re.sub("[^a-z0-9]", "", word.lower())
+    return "".join(filter(str.isalnum, word.lower()))
+
+
+def _scan(folder: str, suffix: str, statuses: dict[str, os.stat_result]) -> None:
+    for item in items_in(folder):
+        name = item.name
+        if item.is_dir(follow_symlinks=False):
+            if name[0] != "." and name != "node_modules":
+                _scan(f"{folder}/{name}", suffix, statuses)
+        elif name.endswith(suffix):
+            statuses[f"{folder}/{name}"] = item.stat(follow_symlinks=False)
 
 
 def _folders_from(path: str) -> Iterator[str]:

@@ -19,6 +19,7 @@ from memory_cli.store.local_state import replace_file
 from memory_cli.store.reading import read
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace, personal_root
+from memory_cli.text import shell
 from memory_cli.text.analysis import fold
 
 _NOT_LITERAL = r"\[.*\]|\\.|^\./|[*?/\s]"
@@ -54,7 +55,7 @@ def _add_commands(watchlist: Watchlist, snapshot: Snapshot) -> None:
     if workspace.contains(pages := workspace.root / snapshot.config["pages.dir"]):
         watchlist.folders.append((str(pages), ".md"))
     entries = Corpus.of(snapshot).having("commands")
-    watchlist.commands += {prefix for entry in entries for prefix in entry.commands}
+    watchlist.commands |= {p: shell.required_words(p) for entry in entries for p in entry.commands}
 
 
 def _add_paths(watchlist: Watchlist, snapshot: Snapshot) -> None:

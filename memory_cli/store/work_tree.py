@@ -12,7 +12,7 @@ from memory_cli.store.decoding import Unreadable
 from memory_cli.store.dialect import FORMAT_1
 from memory_cli.store.local_state import retry_while_denied
 from memory_cli.store.snapshot import Snapshot, Stamp, StoreChanged
-from memory_cli.store.stamps import COARSE_TICK, is_settled
+from memory_cli.store.stamps import COARSE_TICK, is_settled, items_in
 from memory_cli.store.workspace import Workspace, is_store
 
 # The stamp of a file so new that another edit could land in the same clock tick.
@@ -91,7 +91,7 @@ class WorkTree(Snapshot):
         now = time.time_ns()
         long_ago = now - COARSE_TICK
         try:
-            for item in _items(self.workspace.root / folder):
+            for item in items_in(self.workspace.root / folder):
                 name = item.name
                 if name.endswith(suffix) and name[0] != "." and item.is_file(follow_symlinks=False):
                     try:
@@ -116,18 +116,6 @@ class WorkTree(Snapshot):
             pass
         except OSError as error:
             self._note("parse_failure", folder, f"The folder cannot be read. {error.strerror}.")
-
-
-def _items(folder: os.PathLike[str]) -> Iterator[os.DirEntry[str]]:
-    if os.scandir not in os.supports_fd:
-        yield from os.scandir(folder)
-        return
-    # Through a descriptor, the kernel does not walk the folder's path again for each file.
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        yield from os.scandir(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def _read_file(path: str) -> bytes:

@@ -1,7 +1,6 @@
 """Find the commands that a line of shell runs, and match them against prefixes.
 
-`shlex` drops line ends, and knows neither here-documents nor `$(...)`. The hook imports this on
-every tool call, so it imports only `re`.
+`shlex` drops line ends, and knows neither here-documents nor `$(...)`.
 """
 
 import re
@@ -41,10 +40,17 @@ def runs(commands: list[list[str]], prefix: str) -> bool:
 
     Options may stand anywhere: `git push -f` matches `git -C app push origin -f`.
     """
-    wanted = prefix.split()
-    if "'" in prefix or '"' in prefix or "=" in prefix:
-        wanted = next(iter(commands_in(prefix)), [])
+    wanted = _words_of(prefix)
     return bool(wanted) and any(_starts_with(words, wanted) for words in commands)
+
+
+def required_words(prefix: str) -> list[str]:
+    """A line that lacks one of these does not run `prefix`."""
+    return re.findall(r"\w+", " ".join(_words_of(prefix)))
+
+
+def _words_of(prefix: str) -> list[str]:
+    return next(iter(commands_in(prefix)), [])
 
 
 def _unquote(word: str) -> str:

@@ -42,7 +42,7 @@ def test_an_event_that_matches_nothing_imports_no_index(watched, tool, value):
     run = watched.spawn("hook", stdin=event, env={"PYTHONPROFILEIMPORTTIME": "1"})
     modules = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}
     assert run.out == "" and "memory_cli.hooks.watchlist" in modules
-    assert not modules & {"memory_cli.results", "argparse", "dataclasses", "typing"}
+    assert not modules & {"memory_cli.results", "json", "re", "enum", "typing"}
 
 
 def test_what_matches_gets_through(watched):

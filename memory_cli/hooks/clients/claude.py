@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from memory_cli.hooks.clients.payload import (
     common_event,
     files_in,
@@ -17,6 +15,8 @@ from memory_cli.hooks.event import Event, Moment
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from memory_cli.results import Json
 
 NAME = "claude"

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
-
 from memory_cli.hooks.clients import claude
 from memory_cli.hooks.clients.payload import (
     common_event,
@@ -13,12 +10,15 @@ from memory_cli.hooks.clients.payload import (
     member,
     text,
     without_exit_code,
+    without_lines,
 )
 from memory_cli.hooks.event import Event, Moment
 
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from memory_cli.results import Json
 
 NAME = "codex"
@@ -28,11 +28,7 @@ EVENTS: Mapping[str, Moment] = {
 TAKES_CONTEXT_BEFORE_TOOL = True
 PATCH_TOOL, SHELL_TOOL = "apply_patch", "Bash"
 # What Codex puts above a command's output.
-_HEADER = r"(?m)^(?:(?:Chunk ID|Wall time|Original token count): .*|(?:Final o|O)utput:)$"
-# How programs begin the report of an error.
-_ERROR_LINE = (
-    r"(?m)^(?:(?:[Ee]rror|ERROR|fatal|panic|\w*(?:Error|Exception)|E[A-Z]{3,})[:\[]|FAIL).*"
-)
+_HEADER = ("Chunk ID: ", "Wall time: ", "Original token count: ", "Output:", "Final output:")
 _LAST_CHARS = 2000
 
 reply, deny = claude.reply, claude.deny
@@ -53,5 +49,14 @@ def _error_in(output: str) -> str:
     """Codex 0.144 often gives no exit code (openai/codex#34289). Then lines of errors stand in."""
     code = exit_code_in(output)
     if code is None:
-        return "\n".join(re.findall(_ERROR_LINE, output[-_LAST_CHARS:]))
-    return without_exit_code(re.sub(_HEADER, "", output)) if code else ""
+        return "\n".join(filter(_reports_error, output[-_LAST_CHARS:].splitlines()))
+    return without_exit_code(without_lines(output, *_HEADER)) if code else ""
+
+
+def _reports_error(line: str) -> bool:
+    """Such as `fatal: `, `error[E0382]: `, `KeyError: `, `ENOSPC: ` or `FAILED`."""
+    label, colon, _ = line.partition(": ")
+    label = label.partition("[")[0]
+    is_errno = label.startswith("E") and label.isupper()
+    is_error = is_errno or label.lower().endswith(("error", "exception", "fatal", "panic"))
+    return line.startswith("FAIL") or bool(colon and label.isalnum() and is_error)

@@ -7,8 +7,6 @@ VS Code its nested part, so a reply has both.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from memory_cli.hooks.clients.payload import (
     common_event,
     exit_code_in,
@@ -23,6 +21,8 @@ from memory_cli.hooks.event import Event, Moment
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from memory_cli.results import Json
 
 NAME = "copilot"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from memory_cli.hooks.clients.payload import common_event, files_in, member, text, without_exit_code
 from memory_cli.hooks.event import Event, Moment
 
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from memory_cli.results import Json
 
 NAME = "cursor"

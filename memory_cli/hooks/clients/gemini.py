@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
-
 from memory_cli.hooks.clients.payload import (
     common_event,
     exit_code_in,
@@ -13,12 +10,15 @@ from memory_cli.hooks.clients.payload import (
     nested_reply,
     text,
     without_exit_code,
+    without_lines,
 )
 from memory_cli.hooks.event import Event, Moment
 
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from memory_cli.results import Json
 
 NAME = "gemini"
@@ -35,7 +35,12 @@ TAKES_CONTEXT_BEFORE_TOOL = False
 FILE_TOOLS = ("read_file", "write_file", "replace")
 SHELL_TOOL = "run_shell_command"
 # What Gemini CLI puts around a command's output.
-_WRAPPING = r"(?m)</?untrusted_context>|^Output: |^(?:Process Group PGID|Background PIDs): .*"
+_WRAPPING = (
+    "<untrusted_context>",
+    "</untrusted_context>",
+    "Process Group PGID: ",
+    "Background PIDs: ",
+)
 
 
 def parse(payload: Json) -> Event | None:
@@ -53,7 +58,9 @@ def parse(payload: Json) -> Event | None:
         output = text(response, "llmContent")
         if response.get("error") or exit_code_in(output):
             error = output or text(member(response, "error"), "message")
-            event.error = without_exit_code(re.sub(_WRAPPING, "", error))
+            event.error = without_exit_code(without_lines(error, *_WRAPPING)).removeprefix(
+                "Output: "
+            )
     return event
 
 

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Mapping
-
 from memory_cli.hooks.event import Event, Moment
+from memory_cli.hooks.quick_json import loads
 
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from memory_cli.results import Json
 
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "path")
 _PATCH_KEYS = ("command", "input", "patch", "patchText")
-_PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
-# As Claude Code and Gemini CLI, Codex and VS Code, and Copilot CLI write it.
-_EXIT_LINE = (
-    r"(?im)^(?:exit code:?|(?:process|command) exited with code"
-    r"|<(?:exited|shellId: \S+ completed) with exit code) (-?\d+)>?\r?$"
-)
+_PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+# What stands before the number, in Claude Code, Gemini CLI, Codex and VS Code.
+_EXIT_LABELS = ("exit code", "exit code:", "process exited with code", "command exited with code")
 
 
 def text(data: Json, *keys: str) -> str:
@@ -34,7 +30,7 @@ def member(data: Json, key: str) -> Json:
     value = data.get(key)
     if isinstance(value, str) and value.startswith("{"):
         try:
-            value = json.loads(value)
+            value = loads(value.encode(errors="replace"))
         except ValueError:
             return {}
     return value if isinstance(value, dict) else {}
@@ -61,19 +57,31 @@ def files_in(arguments: Json) -> list[str]:
     """The file that a tool's arguments name, or those that their patch does."""
     if path := text(arguments, *_PATH_KEYS):
         return [path]
-    return re.findall(_PATCHED_FILE, text(arguments, *_PATCH_KEYS))
+    lines = text(arguments, *_PATCH_KEYS).splitlines()
+    return [line.partition(": ")[2] for line in lines if line.startswith(_PATCH_HEADINGS)]
 
 
 def exit_code_in(output: str) -> int | None:
     """For a client that gives it only as a line of the output."""
-    # Most outputs have no such line, and the expression is slow to compile.
-    found = re.findall(_EXIT_LINE, output) if "exit" in output.lower() else []
-    return int(found[-1]) if found else None
+    codes = [code for code in map(_exit_code_of, output.splitlines()) if code is not None]
+    return codes[-1] if codes else None
 
 
 def without_exit_code(output: str) -> str:
     """That line is the client's. It would bring whatever the store says of exit codes."""
-    return re.sub(_EXIT_LINE, "", output).strip()
+    return "\n".join(line for line in output.splitlines() if _exit_code_of(line) is None).strip()
+
+
+def without_lines(output: str, *starts: str) -> str:
+    return "\n".join(line for line in output.splitlines() if not line.startswith(starts))
+
+
+def _exit_code_of(line: str) -> int | None:
+    label, _, number = line.lower().removesuffix(">").rpartition(" ")
+    # Such as `<shellId: 2 completed with exit code 1>`.
+    is_copilots = label.startswith("<") and label.endswith(" with exit code")
+    is_number = number.removeprefix("-").isdecimal()
+    return int(number) if is_number and (is_copilots or label in _EXIT_LABELS) else None
 
 
 def nested_reply(name: str, **fields: str) -> Json:
