@@ -32,7 +32,7 @@ INSTRUCTIONS = (
 PROSE = (".md", ".mdx", ".mdc", ".rst", ".txt", "rules")
 WORD_BYTES = re.sub(rb"\W", b" ", bytes(range(256)))
 # Where in the history of its instruction files a repository's old versions are taken.
-AGES = (0.1, 0.4, 0.7)
+AGES = (0.0, 0.1, 0.25, 0.45, 0.7)
 MANIFESTS = {"make": "*Makefile", "just": "*justfile", "npm run": "*package.json"}
 MANIFESTS |= {"pnpm run": "*package.json", "pnpm": "*package.json", "yarn": "*package.json"}
 

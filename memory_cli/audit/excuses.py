@@ -24,6 +24,7 @@ _SAID_BEFORE = re.compile(
     r"|(?:not|n't|never) (?:use|add|create|call|re-?(?:add|create|introduce)|bring back))"
     rf":?(?: the| an?)?{_LIST}[`\w./]*$"
 )
+_FORBIDS = re.compile(r"(?i)\b(?:do not|don't|never|avoid|must not|should not)\b(?! forget)")
 _SAMPLE = re.compile(r"(?i)\b(?:e\.g|examples?|like|such as|named|naming)\b")
 _SPEAKS_OF_CHANGE = re.compile(
     rf"(?i)\b(?:{_PAST}|no longer|legacy|former(?:ly)?|previous(?:ly)?|old|gone|used to|was|were)\b"
@@ -44,7 +45,7 @@ def is_excused(text: str, reference: Reference) -> bool:
 
 
 def says_it_is_gone(text: str, reference: Reference, was_true: bool) -> bool:
-    """A sentence that was written after the removal needs only to speak of a change."""
+    """A sentence that was written after the removal needs only to forbid, or tell of a change."""
     start = reference.start - len(reference.call)
     before = _sentence_before(text, start)
     after = _SENTENCE_END.split(text[reference.end : reference.end + 300])[0]
@@ -52,7 +53,8 @@ def says_it_is_gone(text: str, reference: Reference, was_true: bool) -> bool:
     if _SAID_BEFORE.search(before) or _SAID_AFTER.match(after):
         return True
     prose = re.sub(r"\S*[`/_]\S*", "", f"{before}`{after}")
-    return not was_true and bool(_SPEAKS_OF_CHANGE.search(prose))
+    is_forbidden = _FORBIDS.search(before) and (not was_true or _SAMPLE.search(before[-30:]))
+    return bool(is_forbidden or (not was_true and _SPEAKS_OF_CHANGE.search(prose)))
 
 
 def is_sample(text: str, reference: Reference, removed: str) -> bool:

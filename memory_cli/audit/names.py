@@ -158,6 +158,11 @@ def target_removal(history: History, reference: Reference, document: str) -> Rem
     change, old, new = drop
     if _is_included(history.tree, reference, change.path):
         return None
+    # A line that was written later more likely knows of a way to define it that is not parsed.
+    if change.age >= mention > 0 and any(
+        name.encode() in data for _, data in history.tree.read(now)
+    ):
+        return None
     line = re.search(rf"(?m)^[ \t]*(?:task :|\[tasks\.)?[\"'@]?{re.escape(name)}(?![\w-])", old)
     new_name = _new_name(name, line.start(), old, new) if line else None
     if new_name not in now.get(change.path, ()):

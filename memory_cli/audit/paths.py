@@ -24,8 +24,11 @@ def path_removal(history: History, reference: Reference, document: str) -> Remov
     ]
     exact = [p for place in places for p in gone if place in (p, posixpath.splitext(p)[0])]
     namesakes = tree.paths.ending_in(tail) if reference.kind != "link" else []
-    namesakes = [path for path in namesakes if not (exact and _FIXTURE.search(path))]
-    # A short name that still fits some file is true of that file.
+    is_unique = not namesakes
+    if exact:
+        base = exact[0][: exact[0].rfind(tail)]
+        namesakes = [p for p in namesakes if p.startswith(base) and not _FIXTURE.search(p)]
+    # A short name that still fits a file there is true of that file.
     if not gone or (namesakes and not (exact and "/" in reference.name.strip("./"))):
         return None
     mention = history.first_mention(reference.name)
@@ -34,8 +37,10 @@ def path_removal(history: History, reference: Reference, document: str) -> Remov
     last = deletions[path][0]
     was_true = last.age < mention
     # What went before the line was written counts only if the line can mean nothing else.
-    is_plain = "/" in tail and (exact or "." in tail) and not namesakes
-    if not (was_true or is_plain or (exact and (reference.kind == "link" or not mention))):
+    is_plain = "/" in tail and (exact or "." in tail) and is_unique
+    if not (
+        was_true or is_plain or (exact and is_unique and (reference.kind == "link" or not mention))
+    ):
         return None
     if not _is_meant(reference, tail, path, bool(exact)):
         return None

@@ -29,6 +29,8 @@ _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+\. +)?(`{3,}(?!.*`)|~{3,}) *([\w-]*)"
 _SHELLS = frozenset("bash console fish powershell ps1 pwsh sh shell terminal zsh".split())
 _PLAIN = frozenset(["", "text", "txt", "plaintext", "tree"])
 _IMPORT_OR_COMMENT = re.compile(r"\b(?:import|from|require|include)\b|(?:^|\s)(?:#|//|--) ")
+# Scripts that put no space between a word and a path: Thai, Chinese, Japanese and Korean.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]+")
 _CODE_SPAN = re.compile(r"(?<!`)(`++)(.+?)(?<!`)\1(?!`)")
 _LINK = re.compile(
     r"(?:\]\((?:mdc:)?|^ {0,3}\[[^\]^]+\]: +)(?:<([^<>#?]+)|((?:[^\s()<>#?]|\([\w-]*\))+))"
@@ -99,6 +101,7 @@ def _in_prose(line: str, start: int) -> Iterator[Reference]:
         if ":" not in line[first:last]:
             yield Reference("link", unquote(line[first:last]), start + first, start + last, True)
     line = re.sub(r"\*\*|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\S)", _blank, _LINK.sub(_blank, line))
+    line = _UNSPACED.sub(_blank, line)
     yield from _targets(line, start, is_marked=False)
     yield from _paths(line, start, is_marked=False)
     yield from _names(line, start, is_marked=False)

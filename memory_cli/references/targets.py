@@ -47,6 +47,24 @@ def _keys(load: Callable[[str], Any], *tables: str) -> Callable[[str], set[str]]
     return parse
 
 
+def _taskfile_tasks(text: str) -> set[str]:
+    names = re.findall(r"(?m)^ {2,4}[\"']?(\w[\w:.*-]*)[\"']?:(?:\s|$)", text)
+    aliases = " ".join(re.findall(r"aliases:((?:\s+- .*)+|.*)", text))
+    return {re.sub(r"\*.*", "%", name) for name in [*names, *re.findall(r"\w[\w:.-]*", aliases)]}
+
+
+def _rake_tasks(text: str) -> set[str]:
+    """With their namespaces, which indentation shows."""
+    tasks, namespaces = set(), list[tuple[str, str]]()
+    for indent, word, name in re.findall(r"(?m)^( *)(namespace|task)[ (]+[:\"']?([\w:]*\w)", text):
+        namespaces = [outer for outer in namespaces if outer[0] < indent]
+        if word == "task":
+            tasks.add(":".join([*(outer for _, outer in namespaces), name]))
+        else:
+            namespaces.append((indent, name))
+    return tasks
+
+
 def _mise_tasks(text: str) -> set[str]:
     """A file that mise.toml includes has its tasks at the top."""
     aliases = " ".join(re.findall(r"(?m)^alias\s*=.*", text))
@@ -82,7 +100,7 @@ RUNNERS = {
     "task": Runner(
         rf"task +{_OPTIONS}",
         r"[Tt]askfile[\w.-]*\.ya?ml",
-        _matches(r"^ {2,4}[\"']?([\w:.-]+)[\"']?:(?:\s|$)"),
+        _taskfile_tasks,
     ),
     "mise": Runner(rf"mise +(?:run|r) +{_OPTIONS}", r"\.?mise\.toml|tasks\.toml", _mise_tasks),
     "poe": Runner(
@@ -90,11 +108,7 @@ RUNNERS = {
         r"pyproject\.toml|pixi\.toml",
         _keys(tomllib.loads, "tool.poe.tasks", "tool.pdm.scripts", "tool.pixi.tasks", "tasks"),
     ),
-    "rake": Runner(
-        r"(?:rake|rails) +(?:\w+:)*",
-        r"Rakefile|[^/]*\.rake",
-        _matches(r"^\s*task[ (]+[:\"']?(\w+)"),
-    ),
+    "rake": Runner(r"(?:rake|rails) +", r"Rakefile|[^/]*\.rake", _rake_tasks),
 }
 # The package managers' own commands, which work with no script of that name.
 BUILT_IN = frozenset(

@@ -149,6 +149,8 @@ def test_what_was_never_there_or_is_now_ignored_is_no_finding(repo):
         ("`old.yml` no longer exists.", False),
         ("Use `new.yml` instead of `old.yml`.", False),
         ("Do not recreate old.yml.", False),
+        ("Don't add flat workflows like `old.yml`.", False),
+        ("Don't edit `old.yml` by hand.", True),
         ("`old.yml` (removed in 2.0)", False),
         ("See `old.yml`. <!-- audit-ignore -->", False),
         ("<!-- audit-ignore: old.yml -->\nSee `old.yml`.", False),
