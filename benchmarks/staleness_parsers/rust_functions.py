@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 TOKEN = re.compile(
-    rb"""//[^\n]*|/\*.*?\*/|b?r(\#*)".*?"\1|b?"(?:[^"\\]|\\.)*"|b?'(?:[^'\\]|\\[^']+|\\')'"""
+    rb"//[^\n]*|/\*(?>/\*.*?\*/|.)*?\*/"  # Block comments nest.
+    rb"""|b?r(\#*)".*?"\1|b?"(?:[^"\\]|\\.)*"|b?'(?:[^'\\]|\\[^']+|\\')'"""
     rb"|\d[\w.]*|\w+|[=!<>]=|&&|\|\||[-=]>|\S",
     re.DOTALL,
 )

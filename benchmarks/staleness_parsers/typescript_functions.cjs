@@ -6,7 +6,10 @@ function describe(file, name, declaration, body) {
   const tree = [];
   const tokens = [];
   const offset = (position) => Buffer.byteLength(file.text.slice(0, position));
-  (function visit(node) {
+  const overloads = (declaration.parent.members ?? declaration.parent.statements).filter(
+    (other) => other.kind === declaration.kind && other.name && !other.body,
+  );
+  function visit(node) {
     if (ts.isParenthesizedExpression(node)) return visit(node.expression);
     if (ts.isJsxText(node)) return void tree.push(...node.text.split(/\s+/).filter(Boolean));
     tree.push(node.kind, node.text, node.operator, node.flags & ts.NodeFlags.BlockScoped);
@@ -17,7 +20,9 @@ function describe(file, name, declaration, body) {
     }
     ts.forEachChild(node, visit);
     tree.push(")");
-  })(declaration);
+  }
+  overloads.filter((other) => other.name.text === declaration.name.text).forEach(visit);
+  visit(declaration);
   console.log(JSON.stringify([file.fileName, name, tree.join(" "), tokens]));
 }
 
