@@ -41,6 +41,8 @@ class SemanticLane(Lane):
             number = self._numbers[place]
             return text_to_embed(corpus.entry_at(number), sections[number])
 
+        # Counted in entries, or the sections of a few pages would leave no room for a fact.
+        self._depth = _DEPTH * len(self._numbers) // (sections.count(0) or 1)
         in_use = [keys[number] for number in self._numbers]
         self._vectors = embedder.embed_keyed(in_use, text_at)
         self._biases = embedder.model.cohort.text_bias(self._vectors)
@@ -69,11 +71,11 @@ class SemanticLane(Lane):
         spread = Spread.of(cosines).pooled(
             chance, _CHANCE_ENTRIES / (_CHANCE_ENTRIES + len(cosines))
         )
-        near = self._nearest(cosines, _DEPTH)
+        near = self._nearest(cosines, self._depth)
         # If the model can read no word of the query, it only reorders what other lanes found.
         finds_more = any(map(self._is_readable, asked)) and _has_close_hit(near, fused, chance)
         least = min(chance.above(_CLOSE), max(chance.above(_NEAR), spread.above(_STANDS_OUT)))
-        baseline = min(near.values()) if len(near) >= _DEPTH else spread.mean
+        baseline = max(min(near.values()), spread.mean) if len(near) < len(cosines) else spread.mean
         baseline = min(baseline, max(near.values()) - chance.deviation)
         unit = max(fused.top(), self._lexical.reference_score(asked))
         scale = unit * _GAIN / spread.deviation

@@ -108,3 +108,11 @@ def test_a_store_of_three_on_one_subject(project, model_files):
     assert sorted(project.found("dogs")) == ["m0", "m1", "m2"]
     for query in ("how do volcanoes form", "tax return deadline", "kubernetes ingress timeout"):
         assert project.found(query) == []
+
+
+def test_the_sections_of_a_page_leave_room_for_a_fact(meaning):
+    sections = (f"## Dog {number}\nWho has dog {number}?\n" for number in range(101))
+    filler = (f"## Tax {number}\nInvoice {number} is due.\n" for number in range(200))
+    meaning.write("concepts/kennel.md", "".join(sections))
+    meaning.write("concepts/ledger.md", "".join(filler))
+    assert meaning.found("who has a dog")[:2] == ["concepts/kennel", "pet"]
