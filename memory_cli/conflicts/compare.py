@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from memory_cli.conflicts import lexicon
@@ -67,7 +67,7 @@ def compare(old: str, new: str, others: Sequence[str] = ()) -> PairVerdict:
     if verdict.kind != "unclear" or (len(olds) > 1) == (len(news) > 1):
         return verdict
     # One sentence may contradict a sentence of a longer memory.
-    for one, other in ((one, other) for one in olds for other in news):
+    for one, other in product(olds, news):
         if is_mostly_shared(one, other) and (
             reason := _contradiction(Difference(one, other, others))
         ):

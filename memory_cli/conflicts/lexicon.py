@@ -137,6 +137,10 @@ SINGLING = _stems("prefer default main primary name call current")
 # What follows one of these is one possibility among others.
 OPTIONAL = _stems("can able ability capability option")
 PARTICIPLES = frozenset(BASE_FORMS) | _words("done run set read put cut reset split")
+# Before an amount these are comparisons.
+BOUNDS = dict.fromkeys(("above", "over", "more", "minimum"), ">") | dict.fromkeys(
+    ("below", "under", "less", "maximum"), "<"
+)
 # One may like, need or support many things, so another object is another fact.
 ADDITIVE = _stems("""
     like know speak play visit support accept include require want own learn read eat attend offer

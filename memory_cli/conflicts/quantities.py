@@ -40,6 +40,7 @@ _UNITS = {
 }
 _CURRENCIES = {"dollar": "$", "usd": "$", "euro": "€", "eur": "€", "gbp": "£"}
 _NUMERAL = re.compile(r"([$€£]?)(-?\d{1,3}(?:,\d{3})+|-?\d{1,15})(\.\d+)?([a-z%]*)")
+_VERSION = re.compile(r"\d+(\.\d+){2}")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?([ap]m)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(t.*)?|\d\d?/\d\d?/\d{2,4}")
 
@@ -55,6 +56,8 @@ def read_quantity(words: Sequence[str]) -> Quantity | None:
     padded = [*words, "", "", "", ""]
     if _DATE.fullmatch(padded[0]):
         return Quantity("date", padded[0], 1)
+    if _VERSION.fullmatch(padded[0]):
+        return Quantity("number", padded[0], 1)
     return _clock(padded) or _period(padded) or _amount(padded)
 
 

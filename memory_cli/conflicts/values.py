@@ -43,6 +43,10 @@ def find_rival_values(pair: Difference) -> str:
     """The two values, quoted, or nothing."""
     if ("also" in keys(pair.old.words)) != ("also" in keys(pair.new.words)):
         return ""
+    bounds = [_bounds(side) for side in pair.sides]
+    if all(bounds) and bounds[0] != bounds[1] and bounds[0].keys() == bounds[1].keys():
+        is_all = all(word.key in lexicon.BOUNDS for word in pair.old.own + pair.new.own)
+        return str(pair) if is_all else ""
     kinds = {_kind(word) for word in pair.old.own} & {_kind(word) for word in pair.new.own}
     if all(any(map(_is_name, side.own)) for side in pair.sides):
         kinds.add("name")
@@ -56,6 +60,16 @@ def find_rival_values(pair: Difference) -> str:
     if not _exclude_each_other(pair, old, new, kind):
         return ""
     return f"{quote(old.words)} against {quote(new.words)}"
+
+
+def _bounds(side: Side) -> dict[str, str]:
+    """Each amount that follows words such as "more than", with their direction."""
+    words = (word for word in side.words if word.key != "than")
+    return {
+        amount.key: lexicon.BOUNDS[word.key]
+        for word, amount in pairwise(words)
+        if word.key in lexicon.BOUNDS and amount.family in _AMOUNTS
+    }
 
 
 def _kind(word: Token) -> str:
@@ -72,6 +86,13 @@ def _phrase(side: Side, kind: str) -> ValuePhrase:
     words = [w for w in side.own if _kind(w) == kind or (kind == "name" and _is_name(w))]
     if not (words := words if kind else side.telling):
         return ValuePhrase(side, [])
+    if (
+        kind == "name"
+        and words[0].place == 1
+        and side.words[0] in side.own
+        and words[0].text.istitle()
+    ):
+        words.insert(0, side.words[0])  # a first name that opens the text
     is_span = kind == "time" or "between" in keys(side.before(words[0])[:1])
     between = side.words[words[0].place : words[-1].place + 1]
     if not all(
@@ -186,7 +207,7 @@ def _is_amount(value: ValuePhrase, is_long: bool) -> bool:
 
 def _is_subject(value: ValuePhrase) -> bool:
     return (
-        bool(value.after)
+        any(word.key not in lexicon.PLACES for word in value.after[:1])
         and all(word.family == "filler" for word in value.before)
         and not set(keys(value.before)) & lexicon.COPULAS
     )
@@ -250,7 +271,7 @@ def _slot(value: ValuePhrase) -> str:
         if word.key in lexicon.COPULAS or word.key in ("name", "call"):
             return "is"
         if word.key in ("use", "prefer"):
-            return "use"
+            return "with" if word.text == "using" else "use"
         if word.family != "filler":
             is_link = word.family == "link" and word.key not in ("and", "or", "of")
             return _SLOTS.get(word.key, word.key) if is_link else ""

@@ -88,7 +88,9 @@ def _split(text: str) -> Iterator[str]:
     plain = _DASH.sub(" — ", plain)
     for token in _TOKEN.findall(re.sub(r"\b([Cc]an)not\b", r"\1 not", plain)):
         if token[0] == "`":
-            yield token[1:-1]
+            # Code is one name, unless it sets or compares a value.
+            code = token[1:-1]
+            yield from _split(code) if re.search("[=<>]|: ", code) else (code,)
         elif contraction := _CONTRACTION.fullmatch(token):
             yield from (_SPELLED_OUT.get(part.lower(), part) for part in contraction.groups())
         elif _COMPOUND.fullmatch(token):

@@ -33,6 +33,14 @@ def pairs(table):
     The service needs Node >= 20. | The service needs Node < 20.
     The freezer is kept at -18 degrees. | The freezer is kept at 18 degrees.
     The app listens on port 80. | The app listens on port 443.
+    The service needs `node>=20`. | The service needs `node<20`.
+    Set `retries = 3` in the config. | Set `retries = 5` in the config.
+    Set `strict: true` in tsconfig. | Set `strict: false` in tsconfig.
+    Coverage must be at least 80%. | Coverage must be at most 80%.
+    Alerts fire at more than 5 errors. | Alerts fire at less than 5 errors.
+    The server builds with Go 1.22. | The server builds with Go 1.26.3.
+    Use tabs. | Do not use tabs.
+    The lead designer is Hana Sato. | Paul Meyer is the lead designer.
     The budget is $4,000. | The budget is €4,000.
     Tracing is on by default. | Tracing is off by default.
     Der Dienst wartet höchstens 30 Sekunden. | Der Dienst wartet höchstens 60 Sekunden.
@@ -129,6 +137,7 @@ def test_what_takes_judgement_is_unclear(old, new):
     Prefer integration tests to unit tests. | Prefer running single tests to the whole suite.
     ReadRPS is the rate limit of the log. | WriteRPS is the rate limit of the log.
     Alice is on the platform team. | Alice leads the platform team.
+    Never force-push to the main branch. | Force-pushing to feature branches is allowed.
     Alice manages Bob. | Bob manages Carol.
     The mailer calls the indexer. | The indexer calls the mailer.
     The importer reads CSV files. | The importer writes CSV files.
