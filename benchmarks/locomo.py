@@ -1,4 +1,4 @@
-"""Recall on the LoCoMo conversations, beside SQLite FTS5 on the same turns.
+"""Recall on the LoCoMo conversations, beside simple baselines.
 
     python benchmarks/locomo.py FOLDER [--semantic] [--ablate] [--observations]
 

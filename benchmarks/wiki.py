@@ -1,4 +1,4 @@
-"""Recall on a wiki, beside SQLite FTS5 on the same pages.
+"""Recall on a wiki, beside simple baselines.
 
     python benchmarks/wiki.py FOLDER [--queries FILE] [--semantic] [--ablate]
 
