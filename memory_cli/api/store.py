@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
@@ -45,8 +45,7 @@ class Store:
         self, path: StrPath | None = None, *, now: datetime | None = None, read_only: bool = False
     ) -> None:
         """Open the store at `path`, or the one that the command line would find."""
-        aware = now.replace(tzinfo=now.tzinfo or UTC) if now else None
-        self._workspace = Workspace(find_root(path), now=aware, read_only=read_only)
+        self._workspace = Workspace(find_root(path), now=now, read_only=read_only)
 
     @classmethod
     def init(cls, path: StrPath, *, git: bool = True, upgrade: bool = False) -> Self:
@@ -133,7 +132,7 @@ class Store:
 
         return self._read(
             lambda snapshot: list_entries(
-                snapshot,
+                snapshot.for_user(dates_from_history=True),
                 as_filters(self._workspace, filters, ListFilters.__annotations__),
                 text=search,
                 untested=untested,
@@ -158,7 +157,7 @@ class Store:
         from memory_cli.browse.show import show
         from memory_cli.store import usage
 
-        shown = self._read(lambda snapshot: show(snapshot, id, match), at=at)
+        shown = self._read(lambda snapshot: show(snapshot.for_user(), id, match), at=at)
         if record and at is None:
             usage.record(self._workspace, "read", ids=[shown.memory["id"]])
         return shown

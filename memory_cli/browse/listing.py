@@ -69,7 +69,7 @@ def list_entries(
     if order not in (None, "asc", "desc") or min(limit or 0, offset) < 0:
         raise UsageError("The order is asc or desc, and the limit and the offset are 0 or more.")
     corpus = Corpus.of(snapshot)
-    entries = list(filter(filters.following_renames(snapshot).accepts, corpus.entries()))
+    entries = list(filter(filters.for_snapshot(snapshot).accepts, corpus.entries()))
     if text:
         entries = [entry for entry in entries if _mentions(entry, text)]
     if untested:

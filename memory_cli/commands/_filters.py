@@ -17,8 +17,8 @@ def add_filter_flags(parser: ArgumentParser) -> None:
         "--tag", dest="tags", action="append", metavar="TAG", help="repeat it to want several"
     )
     group.add_argument("--min-priority", metavar="N", help="at least this priority")
-    group.add_argument("--since", metavar="DATE", help="occurred on or after")
-    group.add_argument("--until", metavar="DATE", help="occurred on or before")
+    group.add_argument("--since", metavar="DATE", help="occurred, or else was added, on or after")
+    group.add_argument("--until", metavar="DATE", help="the same, on or before")
     group.add_argument("--path", metavar="PATH", help="what cites or applies to a file or folder")
 
 

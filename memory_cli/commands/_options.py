@@ -43,7 +43,7 @@ def workspace(args: Namespace) -> Workspace:
         if args.user and args.store:
             raise UsageError("Give --user or --store, not both.")
         try:
-            now = start_of(date(args.now)) if args.now else None
+            now = start_of(date(args.now), None) if args.now else None
         except ArgumentTypeError as fault:
             raise UsageError(f"--now {fault}.") from None
         root = _personal_store(args) if args.user else find_root(args.store)

@@ -93,6 +93,7 @@ def _view_matches(result: SearchResult, screen: Screen) -> None:
     for label, matches in (("", result.matches), ("personal, ", result.personal)):
         for match in matches:
             facts = f"{label}priority {match.priority}, score {match.score:.2f}"
+            facts += f", {match.occurred_at[:10]}" if match.occurred_at else ""
             place = f", {match.path}:{match.line}" if match.line else ""
             place += f", part {match.part}" if match.part else ""
             tags = "".join(f" #{tag}" for tag in match.tags)

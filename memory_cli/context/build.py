@@ -57,12 +57,14 @@ def build(
     *,
     record: bool = True,
 ) -> ContextResult:
-    offers = [read(workspace, lambda snapshot: Offer(snapshot, request))]
+    offers = [read(workspace, lambda snapshot: Offer(snapshot.for_user(), request))]
     budget, warnings = offers[0].budget, offers[0].warnings
     if personal := personal_store(workspace):
         own = request._replace(budget=budget)
         try:
-            offers.append(read(personal, lambda snapshot: Offer(snapshot, own, personal=True)))
+            offers.append(
+                read(personal, lambda snapshot: Offer(snapshot.for_user(), own, personal=True))
+            )
             warnings += offers[-1].warnings
         except Refused as refusal:
             warnings.append(Notice(refusal.code, str(personal.root), refusal.message))

@@ -111,7 +111,7 @@ class Offer:
     def _entries_about(self, path: str) -> list[tuple[Entry, int]]:
         """What cites the path, then what applies to it, then the facts that name it."""
         corpus, snapshot = self._corpus, self._snapshot
-        placed = about_path(snapshot, Filters(path=path).following_renames(snapshot))
+        placed = about_path(snapshot, Filters(path=path).for_snapshot(snapshot))
         words = corpus.analyzer.words(path)
         is_one_compound_word = len(words) == 1 and words[0].parts
         numbers = corpus.index.postings(words[0].terms[0])[0] if is_one_compound_word else []

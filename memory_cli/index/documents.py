@@ -132,6 +132,7 @@ def _lane_columns(entry: Entry, section_number: int) -> dict[str, Any]:
         columns["needs_review"] = True
     if entry.occurred_at:
         columns["day"] = start_of(entry.occurred_at).toordinal()
+        columns["occurred_at"] = entry.occurred_at
     if entry.session:
         columns |= {"session": intern(entry.session), "position": entry.position}
         columns["asks"] = "?" in entry.content or "？" in entry.content

@@ -69,6 +69,8 @@ TOOLS = {
                 path=_typed("string", "A file or folder of the repository"),
                 tags=_texts(),
                 limit=_typed("integer", minimum=1),
+                since=_typed("string", "YYYY-MM-DD"),
+                until=_TEXT,
             ),
             _object(matches=_typed("array", items=_MATCH), text=_TEXT),
             read_only_hint=True,

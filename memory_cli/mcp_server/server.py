@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 import anyio
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
 from mcp import MCPError
 from mcp.server import Server
 from mcp.server.stdio import stdio_server
@@ -23,8 +21,9 @@ from memory_cli import __version__
 from memory_cli.advice import Argument, Verb, advising
 from memory_cli.context.sessions.calls import record_call
 from memory_cli.mcp_server import tools
+from memory_cli.mcp_server.arguments import read_arguments
 from memory_cli.mcp_server.listing import INSTRUCTIONS, NEXT_STEPS, TOOLS
-from memory_cli.results import Json, Refused, UsageError, to_json, to_text
+from memory_cli.results import Json, Refused, to_json, to_text
 from memory_cli.store.secrets import mask
 from memory_cli.store.workspace import Workspace, is_store, personal_root
 
@@ -63,11 +62,10 @@ async def _serve(open_store: Opener, read_only: bool) -> None:
 
 
 def _answer(open_store: Opener, call: CallToolRequestParams) -> CallToolResult:
-    # Some models fill every optional argument with null.
-    arguments = {name: value for name, value in (call.arguments or {}).items() if value is not None}
+    tool = TOOLS[call.name]
     try:
-        with advising(partial(_as_tool_argument, TOOLS[call.name])):
-            return _result(_run(open_store, _checked(call.name, arguments), arguments))
+        with advising(partial(_as_tool_argument, tool)):
+            return _result(_run(open_store, tool, read_arguments(tool, call.arguments or {})))
     except OSError as error:
         refusal = Refused("io_error", f"{error.filename or 'A file'}: {error.strerror or error}.")
     except Refused as raised:
@@ -86,15 +84,6 @@ def _as_tool_argument(tool: Tool, option: Argument | Verb) -> str | None:
         return None
     value = "" if option.value is None else f": {to_text(option.value)}"
     return f"`{option.name}{value}`"
-
-
-def _checked(name: str, arguments: Json) -> Tool:
-    schema = TOOLS[name].input_schema
-    if fault := best_match(Draft202012Validator(schema).iter_errors(arguments)):
-        place = f"{fault.path[0]}: " if fault.path else ""
-        known = ", ".join(schema["properties"])
-        raise UsageError(f"{place}{fault.message}. Mend that and call again; {name} takes {known}.")
-    return TOOLS[name]
 
 
 def _run(open_store: Opener, tool: Tool, arguments: Json) -> Json:

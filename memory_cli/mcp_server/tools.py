@@ -13,13 +13,18 @@ def recall(
     query: str = "",
     path: str = "",
     tags: Sequence[str] = (),
-    limit: float | None = None,
+    limit: int | None = None,
+    since: str | None = None,
+    until: str | None = None,
 ) -> object:
     store = DoorStore(workspace)
-    if not (query or path):
-        return store.context(tags=tags)
-    # JSON Schema takes 5.0 for an integer.
-    return store.search(query, tags=tags, path=path or None, limit=int(limit) if limit else None)
+    if query or path:
+        return store.search(
+            query, tags=tags, path=path or None, limit=limit, since=since, until=until
+        )
+    if since or until:
+        return store.list(tags=tags, status="active", limit=limit, since=since, until=until)
+    return store.context(tags=tags)
 
 
 def read(workspace: Workspace, id: str) -> object:

@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
+from datetime import UTC
 from pathlib import Path
 from typing import NamedTuple
 
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Refused, UsageError
+from memory_cli.search.dating import date_of
 from memory_cli.store import fields
 from memory_cli.store.entry import KINDS, STATUSES, TIERS, TYPES, Entry, end_of, start_of
 from memory_cli.store.ids import fold_id
@@ -35,14 +37,16 @@ class Filters(NamedTuple):
     tier: str | None = None
     pinned: bool = False
     min_priority: int | None = None
-    # Bounds on `occurred_at`, both inclusive.
+    # Bounds on an entry's date, both inclusive.
     since: str | None = None
     until: str | None = None
     # A file or folder, from the repository's root: see `repository_path`.
     path: str | None = None
     conclusions: bool = False
-    # Names that files at `path` had when they were cited: see `following_renames`.
+    # Names that files at `path` had when they were cited: see `for_snapshot`.
     former_paths: Sequence[str] = ()
+    # Gives the zone and the dates for `since` and `until`: see `for_snapshot`.
+    snapshot: Snapshot | None = None
 
     def checked(self) -> "Filters":
         """With each value in its proper form, or a usage error that names the wrong one."""
@@ -51,17 +55,23 @@ class Filters(NamedTuple):
             raise UsageError(" ".join(faults.values()))
         return self._replace(**values)
 
-    def following_renames(self, snapshot: Snapshot) -> "Filters":
-        """So that `path` also finds what cites the file under the name that it had before."""
-        if self.path is None:
-            return self
+    def for_snapshot(self, snapshot: Snapshot) -> "Filters":
+        """With what the snapshot knows of entries' dates, and of the names that `path` has had."""
+        dated = self._replace(snapshot=snapshot) if self.has_period else self
+        return dated if self.path is None else dated._with_former_paths(snapshot, self.path)
+
+    @property
+    def has_period(self) -> bool:
+        return bool(self.since or self.until)
+
+    def _with_former_paths(self, snapshot: Snapshot, path: str) -> "Filters":
         from memory_cli.citations import checker_of, citation_state, cited_path
 
         checker = checker_of(snapshot)
         cited = [c for entry in Corpus.of(snapshot).having("cites") for c in entry.citations]
         lost = (c for c in cited if not checker.code.exists(cited_path(c)))
         states = (citation_state(snapshot, c) for c in lost)
-        former = {cited_path(s.citation) for s in states if _is_within(s.path, self.path)}
+        former = {cited_path(s.citation) for s in states if _is_within(s.path, path)}
         return self._replace(former_paths=sorted(former))
 
     def accepts(self, entry: Entry) -> bool:
@@ -74,7 +84,7 @@ class Filters(NamedTuple):
             and self.tier in (None, entry.tier)
             and (entry.pinned or not self.pinned)
             and (self.min_priority is None or entry.priority >= self.min_priority)
-            and self._in_period(entry.occurred_at)
+            and (not self.has_period or self._in_period(entry))
             and (
                 self.path is None
                 or any(is_about(entry, p) for p in (self.path, *self.former_paths))
@@ -82,12 +92,12 @@ class Filters(NamedTuple):
             and (not self.conclusions or bool(entry.targets("derived_from")))
         )
 
-    def _in_period(self, moment: str | None) -> bool:
-        if moment is None:
-            return not (self.since or self.until)
-        return not (
-            (self.since and end_of(moment) < start_of(self.since))
-            or (self.until and start_of(moment) > end_of(self.until))
+    def _in_period(self, entry: Entry) -> bool:
+        moment = date_of(self.snapshot, entry) if self.snapshot else entry.occurred_at
+        zone = self.snapshot.now.tzinfo if self.snapshot else UTC
+        return moment is not None and not (
+            (self.since and end_of(moment, zone) < start_of(self.since, zone))
+            or (self.until and start_of(moment, zone) > end_of(self.until, zone))
         )
 
 

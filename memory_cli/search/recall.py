@@ -22,7 +22,7 @@ def recall(
     """One result for each query. `options` are those of `search`."""
 
     def answer(snapshot: Snapshot) -> list[SearchResult]:
-        tried = snapshot.with_settings(settings or {})
+        tried = snapshot.for_user(dates_from_history=True).with_settings(settings or {})
         return [search(tried, query, **options) for query in queries]
 
     results = read(workspace, answer, at=at)

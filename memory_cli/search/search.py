@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memory_cli.citations import staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice
+from memory_cli.search.dating import date_of
 from memory_cli.search.filters import Filters
 from memory_cli.search.intent import intent_for
 from memory_cli.search.ranking import Ranker
@@ -69,7 +70,7 @@ def search(
     spans: bool = False,
 ) -> SearchResult:
     """With `filters.path` the query may be empty: all that is known about the path comes back."""
-    filters = filters and filters.following_renames(snapshot)
+    filters = filters and filters.for_snapshot(snapshot)
     corpus = Corpus.of(snapshot)
     limit = limit or snapshot.config["search.limit"]
     tilt, warnings = intent_for(intent, query), corpus.warnings()
@@ -85,6 +86,9 @@ def search(
             _as_match(snapshot, corpus.entry_at(hit.document), hit.score, sections[hit.document])
             for hit in hits
         ]
+        if (filters and filters.has_period) or ranker.fusion.time.names_period(query):
+            for match, hit in zip(matches, hits, strict=True):
+                match.occurred_at = date_of(snapshot, corpus.entry_at(hit.document))
         if explain:
             from memory_cli.search.explain import explanations
 

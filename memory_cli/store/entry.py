@@ -1,7 +1,7 @@
 """An entry: a memory or a concept page, as search and the checks see it."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import NamedTuple, NotRequired, TypedDict
 
 from memory_cli.results import Notice
@@ -107,7 +107,7 @@ class Entry:
         return next((tier for floor, tier in floors if self.priority >= floor), "temporary")
 
     def is_expired(self, now: datetime) -> bool:
-        return self.expires_at is not None and now >= end_of(self.expires_at)
+        return self.expires_at is not None and now >= end_of(self.expires_at, now.tzinfo)
 
     def is_live(self, now: datetime) -> bool:
         return self.status != "retired" and not self.is_expired(now)
@@ -141,15 +141,15 @@ class Parsed(NamedTuple):
     notices: list[Notice]
 
 
-def start_of(moment: str) -> datetime:
-    """An ISO 8601 date or time. One with no zone is UTC, so that every clone agrees."""
+def start_of(moment: str, zone: tzinfo | None = UTC) -> datetime:
+    """An ISO 8601 date or time. One that names no zone is in `zone`."""
     parsed = datetime.fromisoformat(moment)
-    return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+    return parsed if parsed.tzinfo else parsed.replace(tzinfo=zone)
 
 
-def end_of(moment: str) -> datetime:
+def end_of(moment: str, zone: tzinfo | None = UTC) -> datetime:
     """The same, except that a bare date lasts through its day."""
-    start = start_of(moment)
+    start = start_of(moment, zone)
     whole_day = len(moment) <= len("2000-01-01")
     return start + timedelta(days=1, microseconds=-1) if whole_day else start
 

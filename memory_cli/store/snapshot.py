@@ -33,9 +33,16 @@ class Snapshot(ABC):
             partial(workspace.load_cache, "globs"), partial(workspace.save_cache, "globs")
         )
         self.now = now
+        # Whether an entry with no `occurred_at` is dated by the commit that added it.
+        self.dates_from_history = False
         # Trouble met while listing, such as a link that was not followed.
         self.notices: list[Notice] = []
         self._derived: dict[Callable[..., Any], Any] = {}
+
+    def for_user(self, *, dates_from_history: bool = False) -> Snapshot:
+        """Count days in the user's zone. Call it before reading, and never for a test's verdict."""
+        self.now, self.dates_from_history = self.workspace.local_now, dates_from_history
+        return self
 
     @abstractmethod
     def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
@@ -94,6 +101,7 @@ class Edited(Snapshot):
 
     def __init__(self, base: Snapshot, edits: Edits) -> None:
         super().__init__(base.workspace, base.now)
+        self.dates_from_history = base.dates_from_history
         self.base = base
         self.edits = dict(edits)
         self.notices = base.notices

@@ -14,6 +14,7 @@ from memory_cli.advice import Advice, Argument
 from memory_cli.git.repository import Repository
 from memory_cli.results import Notice, Progress, Refused
 from memory_cli.store import layout, local_state
+from memory_cli.text.local_zone import LOCAL_ZONE
 
 # What can change where the user's folders are.
 _FOLDER_VARIABLES = ("HOME", "XDG_DATA_HOME", "USERPROFILE", "LOCALAPPDATA")
@@ -40,7 +41,17 @@ class Workspace:
 
     @property
     def now(self) -> datetime:
-        return self.fixed_now or datetime.now(UTC)
+        """In UTC, unless a fixed time names its zone, so that a test is the same on every clone."""
+        now = self.fixed_now or datetime.now(UTC)
+        return now.replace(tzinfo=now.tzinfo or UTC)
+
+    @property
+    def local_now(self) -> datetime:
+        """The same in the user's zone. A fixed time with no zone is what the user's clock shows."""
+        now = self.fixed_now or datetime.now(UTC)
+        if now.tzinfo is None:
+            return now.replace(tzinfo=LOCAL_ZONE)
+        return now if now.utcoffset() else now.astimezone(LOCAL_ZONE)
 
     @cached_property
     def prefix(self) -> str:

@@ -140,7 +140,7 @@ def _retire_expired(change: Change) -> list[str]:
     expired = [
         entry
         for entry in Corpus.of(change.before).having("expires")
-        if entry.state(change.before.now) == "expired"
+        if entry.state(change.workspace.local_now) == "expired"
     ]
     for entry in expired:
         editing.retire_in(change, entry, "expired")

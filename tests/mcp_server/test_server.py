@@ -203,3 +203,15 @@ async def test_a_reference_memory_with_no_content_fits_the_output_schema(folder,
     folder.write("memories/bare.json", {"id": "bare"})
     async with connect(folder.root) as client:
         assert (await call(client, "read", id="bare"))["memory"]["id"] == "bare"
+
+
+async def test_a_client_that_sends_only_strings_can_save_and_recall_by_date(app, connect):
+    async with connect(app.root) as client:
+        sent = {"queries": '["when do we deploy"]', "priority": "80", "propose": "false", "id": ""}
+        added = await call(client, "remember", content=DEPLOYS["content"], **sent)
+        unused = {"path": "null", "tags": [""], "limit": "", "until": ""}
+        found = await call(client, "recall", query="deploy", since="2020-01-01", **unused)
+        assert [(m["id"], m["priority"]) for m in found["matches"]] == [(added["id"], 80)]
+        assert (await call(client, "recall", query="deploy", until="2020-01-01"))["matches"] == []
+        listed = await call(client, "recall", since="2020-01-01")
+        assert [row["id"] for row in listed["memories"]] == [added["id"]]

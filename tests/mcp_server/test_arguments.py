@@ -1,0 +1,38 @@
+import pytest
+
+from memory_cli.results import UsageError
+
+pytest.importorskip("mcp")
+
+from memory_cli.mcp_server.arguments import read_arguments
+from memory_cli.mcp_server.listing import TOOLS
+
+
+@pytest.mark.parametrize(
+    ("sent", "meant"),
+    [
+        ({"queries": '["a", "b"]'}, {"queries": ["a", "b"]}),
+        ({"queries": "when, and why"}, {"queries": ["when, and why"]}),
+        ({"queries": "[WIP] titles"}, {"queries": ["[WIP] titles"]}),
+        ({"priority": "80", "propose": "false"}, {"priority": 80, "propose": False}),
+        ({"priority": 80.0, "personal": "True"}, {"priority": 80, "personal": True}),
+        ({"id": "", "tags": [""], "keywords": '[""]', "priority": "", "propose": "null"}, {}),
+        ({"tags": ["a", ""], "citations": None}, {"tags": ["a"]}),
+        ({"tags": "[]"}, {"tags": []}),
+        ({"content": '["a"] is the default.'}, {"content": '["a"] is the default.'}),
+    ],
+)
+def test_arguments_are_read_as_they_are_meant(sent, meant):
+    required = {"content": "A fact.", "queries": ["q"]}
+    assert read_arguments(TOOLS["remember"], required | sent) == required | meant
+
+
+@pytest.mark.parametrize("path", [".", "null", "", None])
+def test_an_unused_path_is_left_out(path):
+    assert read_arguments(TOOLS["recall"], {"query": "q", "path": path}) == {"query": "q"}
+
+
+@pytest.mark.parametrize("sent", [{"priority": "high"}, {"propose": "maybe"}, {"tags": [{}]}])
+def test_what_has_no_plain_meaning_is_refused_by_name(sent):
+    with pytest.raises(UsageError, match=f"^{next(iter(sent))}: "):
+        read_arguments(TOOLS["remember"], {"content": "A fact.", "queries": ["q"]} | sent)
