@@ -8,45 +8,76 @@ from memory_cli.audit.history import History, Removal
 from memory_cli.git.changes import FileChange
 from memory_cli.references.extraction import Reference
 from memory_cli.references.places import exact_places, tail_of
+from memory_cli.references.tree import Tree, is_code
 
-_FIXTURE = re.compile(r"(?i)(?:fixtures?|testdata|test-data|snapshots)_*/")
+_NOT_OWN = re.compile(
+    r"(?i)(?:fixtures?|test-?data|snapshots|vendor|node_modules|third[_-]party|site-packages)_*/"
+)
+_NOT_PROGRAM = re.compile(r"(?i)test|spec\b|\.(?:json|toml|ya?ml|sh)$|config\.\w+$|(?:^|/)[^./]*$")
 
 
 def path_removal(history: History, reference: Reference, document: str) -> Removal | None:
     """For a reference that is at none of its exact places."""
-    tree, tail = history.tree, tail_of(reference)
-    places = exact_places(reference, document)
-    is_folder = reference.name.endswith("/")
+    tail = tail_of(reference)
+    gone, is_exact = _gone_paths(history, reference, document)
+    namesakes = history.tree.paths.ending_in(tail) if reference.kind != "link" else []
+    if not gone or (
+        namesakes and not (is_exact and _outranks(reference, document, gone[0], namesakes))
+    ):
+        return None
+    path, mention = gone[0], history.first_mention(reference.name)
+    last = _deletions(history, path)[0]
+    was_true = last.age < mention
+    # What went before the line was written counts only if the line can mean nothing else.
+    is_whole = "/" in tail and (is_exact or "." in posixpath.basename(tail))
+    is_plain = is_whole or (is_exact and (reference.kind == "link" or not mention))
+    if not (was_true or (is_plain and not namesakes)):
+        return None
+    if not _is_meant(reference, tail, path, is_exact):
+        return None
+    new_path = _renamed(history, path) if is_exact or len(gone) == 1 else None
+    new_name = new_path and _respelled(history.tree, reference, document, path, new_path)
+    return None if new_name == reference.name else Removal(last.commit, path, new_name, was_true)
+
+
+def _gone_paths(history: History, reference: Reference, document: str) -> tuple[list[str], bool]:
+    """The deleted paths that it may mean, the likeliest first, and whether it is exact."""
+    tail = tail_of(reference)
     gone = [
         path
         for path in history.deleted.ending_in(tail)
-        if not tree.has(path) and (not is_folder or path in history.deleted.folders)
+        if not history.tree.has(path)
+        if path in history.deleted.folders or not reference.name.endswith("/")
     ]
-    exact = [p for place in places for p in gone if place in (p, posixpath.splitext(p)[0])]
-    namesakes = tree.paths.ending_in(tail) if reference.kind != "link" else []
-    is_unique = not namesakes
-    if exact:
-        base = exact[0][: exact[0].rfind(tail)]
-        namesakes = [p for p in namesakes if p.startswith(base) and not _FIXTURE.search(p)]
-    # A short name that still fits a file there is true of that file.
-    if not gone or (namesakes and not (exact and "/" in reference.name.strip("./"))):
-        return None
-    mention = history.first_mention(reference.name)
-    deletions = {path: _deletions(history, path) for path in exact or gone}
-    path = exact[0] if exact else min(gone, key=lambda path: deletions[path][0].age)
-    last = deletions[path][0]
-    was_true = last.age < mention
-    # What went before the line was written counts only if the line can mean nothing else.
-    is_plain = "/" in tail and (exact or "." in tail) and is_unique
-    if not (
-        was_true or is_plain or (exact and is_unique and (reference.kind == "link" or not mention))
-    ):
-        return None
-    if not _is_meant(reference, tail, path, bool(exact)):
-        return None
-    new_path = _renamed(history, path) if exact or len(gone) == 1 else None
-    new_name = new_path and _respelled(reference, document, path, new_path)
-    return None if new_name == reference.name else Removal(last.commit, path, new_name, was_true)
+    places = exact_places(reference, document)
+    # A skill speaks of its own folder or of the project, not of `.claude/`.
+    places = places[:1] + [
+        p for p in places[1:] if not re.search(r"(?:^|/)\.", p.removesuffix(tail))
+    ]
+    if exact := [p for place in places for p in gone if place in (p, posixpath.splitext(p)[0])]:
+        return exact, True
+    own = [path for path in gone if not _NOT_OWN.search(path.removesuffix(tail))]
+    return sorted(own, key=lambda path: _deletions(history, path)[0].age), False
+
+
+def _outranks(reference: Reference, document: str, gone: str, namesakes: list[str]) -> bool:
+    """Whether it means the path that is gone. A bare name is true of any file that has it."""
+    if "/" in reference.name.strip("./"):
+        return True
+    folder = posixpath.dirname(document)
+    base = f"{folder}/" if reference.is_marked and posixpath.dirname(gone) == folder != "" else ""
+    return not any(path.startswith(base) and not _NOT_OWN.search(path) for path in namesakes)
+
+
+def names_in_use(tree: Tree, names: set[str]) -> set[str]:
+    """The file names that the program has as strings: it reads or writes such files as it runs."""
+    quoted = {
+        f"{mark}{name}{mark}".encode(errors="replace"): name for name in names for mark in "\"'"
+    }
+    paths = [
+        path for path in tree.blobs if names and is_code(path) and not _NOT_PROGRAM.search(path)
+    ]
+    return {quoted[text] for _, data in tree.read(paths) for text in quoted if text in data}
 
 
 def _is_meant(reference: Reference, tail: str, path: str, is_exact: bool) -> bool:
@@ -84,7 +115,7 @@ def _renamed(history: History, path: str) -> str | None:
     return path
 
 
-def _respelled(reference: Reference, document: str, old: str, new: str) -> str:
+def _respelled(tree: Tree, reference: Reference, document: str, old: str, new: str) -> str:
     """The new path, written from where the old one was."""
     name, tail = reference.name, tail_of(reference)
     if not f"/{old}".endswith(f"/{tail}"):
@@ -98,6 +129,7 @@ def _respelled(reference: Reference, document: str, old: str, new: str) -> str:
     if is_relative and leaves and (reference.kind == "link" or name.startswith(("./", "../"))):
         return posixpath.relpath(f"/{new}", f"/{folder}") + end
     if "/" not in tail and not is_relative and posixpath.basename(new) != tail:
-        base = posixpath.dirname(new) + "/"
+        is_unique = len(tree.paths.ending_in(posixpath.basename(new))) == 1
+        base = posixpath.dirname(new) + "/" if is_unique else ""
     start = next((start for start in ("./", "/") if name.startswith(start)), "")
     return start + new.removeprefix(base) + end

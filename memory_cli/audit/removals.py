@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memory_cli.audit.history import History, Removal
 from memory_cli.audit.names import name_removals, target_removal
-from memory_cli.audit.paths import path_removal
+from memory_cli.audit.paths import names_in_use, path_removal
 from memory_cli.git import changes
 from memory_cli.git.changes import ON_DISK
 from memory_cli.references.extraction import Reference
@@ -115,4 +115,10 @@ def _ask(history: History, mentions: list[Mention]) -> dict[str, Removal | None]
         else:
             find = target_removal if reference.kind in RUNNERS else path_removal
             answers[mention.key] = find(history, reference, document)
-    return answers
+    bare = [
+        m
+        for m in mentions
+        if answers[m.key] and m.reference.kind == "path" and "/" not in m.reference.name
+    ]
+    in_use = names_in_use(history.tree, {mention.reference.name for mention in bare})
+    return answers | {mention.key: None for mention in bare if mention.reference.name in in_use}

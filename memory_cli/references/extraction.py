@@ -69,6 +69,9 @@ def find_references(text: str) -> list[Reference]:
         else:
             found += _in_prose(line, start)
         start += len(line) + 1
+    # A variable that the text both sets and reads is its own.
+    own = {*re.findall(r"\$\{?([A-Z]\w*)", text)} & {*re.findall(r"\b([A-Z]\w*+)=", text)}
+    found = [each for each in found if each.kind != "variable" or each.name not in own]
     return sorted(found, key=lambda reference: reference.start)
 
 

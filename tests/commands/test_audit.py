@@ -297,3 +297,23 @@ def test_the_action_fails_a_pull_request_that_makes_a_line_false(repo, tmp_path,
     assert done.returncode == 1
     assert done.stdout.startswith(b"::error file=AGENTS.md,line=1")
     assert ("## Memory diff" in summary.read_text()) == has_store
+
+
+@pytest.mark.parametrize(
+    ("removed", "kept", "line"),
+    [
+        ("vendor/example.org/lib/x.go", "main.go", "Use `example.org/lib`."),
+        ("tool.cfg", "main.go", "The program reads `tool.cfg`."),
+        (".claude/hooks/a.sh", "web/hooks/use.ts", "React hooks are in `hooks/`."),
+        ("utils.py", "lib/utils.py", "Helpers are in `utils.py`."),
+        ("data/task_1.txt", "main.go", "Name a task like `task_1.txt`."),
+        ("api/health/route.ts", "main.go", "Poll `/health`."),
+    ],
+)
+def test_a_removed_path_that_the_line_does_not_mean(repo, removed, kept, line):
+    repo.write(removed, "old\n")
+    repo.write(kept, 'load("tool.cfg")\n')
+    instruct(repo, line, ".claude/skills/a/SKILL.md")
+    repo.git("rm", removed)
+    repo.commit()
+    assert found(repo) == []

@@ -15,6 +15,7 @@ from memory_cli.references.extraction import find_references
         ("`cd ui && pnpm --filter x run e2e`", ["pnpm --filter x run e2e"]),
         ("`pnpm install`, `make test-<name>`", []),
         ("```sh\nA_B=1 just fmt\n```\nfoo_bar", ["A_B", "just fmt", "foo_bar"]),
+        ("```sh\nPR_ID=$(gh pr view)\necho $PR_ID $API_KEY\n```", ["API_KEY"]),
         ("```ts\nimport x from './a/b.js'\nmyFn('c/d.txt')\n```", ["./a/b.js"]),
         ("运行`make gen`。配置在src/a.py里。", ["make gen", "src/a.py"]),
     ],
