@@ -141,7 +141,7 @@ def word_value(setting: Setting, choose: random.Random) -> str:
     units = [""]
     if setting.kind == "seconds":
         scales = {3600: ("hour", "h"), 60: ("minute", " min"), 1: ("second", "s")}
-        size = next((s for s in scales if value >= s and value % s == 0), None)
+        size = next((s for s in scales if value >= s and value % s == 0), 0)
         long, short = scales[size] if size else ("millisecond", " ms")
         value = value / size if size else value * 1000
         units = [f" {long}{'s' * (value != 1)}"] * 2 + [short]

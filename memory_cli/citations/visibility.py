@@ -17,10 +17,6 @@ def doubt_about(snapshot: Snapshot, found: CitationState) -> str | None:
     if found.path != path and not (root / path).exists():
         # A definition with the same text elsewhere may be a twin, so git has to agree.
         return why_unseen(snapshot, path)
-    if found.is_stale and (root / path).is_dir():
-        inside = "" if path == "." else f"{path}/"
-        if any(name.startswith(inside) for name in snapshot.derived(_left_out)):
-            return "a part of it is outside this sparse checkout"
     return None
 
 

@@ -7,6 +7,7 @@ from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring.add import AddOptions, add_in
 from memory_cli.authoring.candidate import read_candidate, with_defaults
 from memory_cli.authoring.editing import free_path
+from memory_cli.authoring.inheritance import with_inherited
 from memory_cli.conflicts.compare import is_copy, is_mostly_shared
 from memory_cli.importing.episodes import id_words
 from memory_cli.index.corpus import Corpus
@@ -173,7 +174,7 @@ def _ensure_episode(change: Change, transcript: Transcript) -> str:
 
 
 def _learn(change: Change, given: Json, episode: str) -> Json:
-    candidate = with_defaults(change.after, given)
+    candidate = with_defaults(change.after, with_inherited(change.after, given))
     candidate["edges"] = [{"to": episode, "relation": "derived_from"}]
     named: Json = mask({"id": candidate["id"], "content": candidate.get("content")})
     try:

@@ -63,7 +63,8 @@ TOOLS = {
         _tool(
             "recall",
             "Search memory with a question, or by path for what is known about a file. With "
-            "neither, get a briefing in `text`. `stale` means that the cited code has changed.",
+            "neither, get a briefing in `text`. `stale`: the cited code has changed. "
+            "`contradicted`: a value that it quotes is gone.",
             _object(
                 query=_TEXT,
                 path=_typed("string", "A file or folder of the repository"),

@@ -28,6 +28,10 @@ def bumped(project, edit):
 def test_the_contradicted_come_first_with_the_old_and_the_new_value(bumped):
     for rows in (bumped.ok("list", "--stale")["memories"], bumped.ok("diff", "HEAD~")["stale"]):
         assert [(r["id"], r.get("contradicted")) for r in rows] == [("lint", True), ("build", None)]
+    assert [p["path"] for p in bumped.ok("validate")["problems"]] == [
+        "memories/lint.json",
+        "memories/build.json",
+    ]
     for shown in (bumped.ok("search", "linter")["matches"][0], bumped.ok("show", "lint")):
         assert shown["contradicted"] and "v2.9.0 is now v2.13.0" in shown["stale_reason"]
     for words in (["context", "which version is the linter pinned to"], ["validate"]):

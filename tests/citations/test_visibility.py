@@ -83,3 +83,12 @@ def test_what_there_is_no_time_for_is_unknown_and_is_not_remembered(stale):
         assert state(stale) == "unknown"
         assert "was not checked" in stale.text("context", "how often are uploads retried")
     assert state(stale) == "changed"
+
+
+def test_a_folder_that_is_partly_checked_out_is_not_stale(cited):
+    cited.write("src/deep/a.py", "a = 1\n")
+    cited.write("src/other/b.py", "b = 1\n")
+    cited.ok("update", "retries", "--cite", "src")
+    cited.commit()
+    cited.git("sparse-checkout", "set", "memories", "test-cases", "src/deep")
+    assert cited.ok("list", "--stale")["memories"] == []

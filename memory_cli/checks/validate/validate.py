@@ -181,7 +181,13 @@ def _problems(snapshot: Snapshot, faults: Iterable[Fault]) -> list[Problem]:
             shown = snapshot.workspace.shown_notice(Notice(fault.code, fault.path, fault.message))
             line, message = fault.line or 1, mask(shown.message)
             problems.append(Problem(fault.code, severity, shown.path, line, message))
-    return sorted(problems, key=lambda p: (p.severity != "error", p.path, p.line, p.code))
+
+    def place(problem: Problem) -> tuple[bool, str, int, str]:
+        # Stale entries keep their order, which has the contradicted first.
+        where = ("", 0) if problem.code == "stale_citation" else (problem.path, problem.line)
+        return problem.severity != "error", *where, problem.code
+
+    return sorted(problems, key=place)
 
 
 def _severity(snapshot: Snapshot, code: str) -> str:
