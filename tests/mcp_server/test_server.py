@@ -214,4 +214,4 @@ async def test_a_client_that_sends_only_strings_can_save_and_recall_by_date(app,
         assert [(m["id"], m["priority"]) for m in found["matches"]] == [(added["id"], 80)]
         assert (await call(client, "recall", query="deploy", until="2020-01-01"))["matches"] == []
         listed = await call(client, "recall", since="2020-01-01")
-        assert [row["id"] for row in listed["memories"]] == [added["id"]]
+        assert {row["id"] for row in listed["memories"]} == {added["id"], "retries"}
