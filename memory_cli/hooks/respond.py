@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _PROMPT_BUDGET = "context.prompt_budget_tokens"
 _HELD = "memory-cli held this command back once. Read this, and run it again if it is still right."
 _STARTED = "started"
+_COLOUR_CODE = r"\x1b\[[0-9;]*[A-Za-z]"
 # Well within a client's time-out. A citation that is not checked by then is `unknown`.
 _CHECK_SECONDS = 5
 
@@ -114,7 +115,7 @@ class _Responder:
         if not (keys or self.event.command):
             return ""
         request = self.request._replace(
-            prompt=self.event.error or None,
+            prompt=re.sub(_COLOUR_CODE, "", self.event.error) or None,
             action=Action(list(keys), self.event.command),
             budget_setting=_PROMPT_BUDGET,
         )

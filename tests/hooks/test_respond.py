@@ -153,6 +153,8 @@ def test_only_a_failure_is_matched_against_the_store(store):
     assert after_command(*failure, error=error, is_interrupt=True) == ""
     assert after_command(*failure, error="Exit code 1\nnpm: not found") == ""
     assert "[watch]" in after_command(*failure, error=error)
+    coloured = " ".join(f"\x1b[31m{word}\x1b[0m" for word in error.split())
+    assert "[watch]" in after_command(*failure, error=coloured, session_id="other")
 
 
 def test_the_guard_holds_what_was_told_before_but_never_without_a_session(store):
