@@ -216,7 +216,7 @@ def _is_subject(value: ValuePhrase) -> bool:
 def _is_sole_holder(value: ValuePhrase) -> bool:
     """As Ann in "Ann owns billing" or in "Ann is the tech lead"."""
     following = keys(value.after)
-    is_sole = following[:1] in (["own"], ["lead"]) or following[:2] == ["is", "the"]
+    is_sole = following[:1] in (["own"], ["lead"], ["manag"]) or following[:2] == ["is", "the"]
     is_person = all(word.text.istitle() and word.text.isalpha() for word in value.words)
     return is_sole and is_person and not value.before and not value.side.negations
 

@@ -64,11 +64,17 @@ def read_words(text: str) -> tuple[Token, ...]:
         length = _known_length(stems[at : at + lexicon.LONGEST_PHRASE], forms[at])
         if length < 2 and (quantity := quantities.read_quantity(forms[at : at + 6])):
             family, value, length = quantity
+            if forms[at] in ("a", "an") and any(
+                w.family in quantities.FAMILIES for w in words[-2:]
+            ):
+                family = "period"  # 100 requests a minute
             meaning = f"{family} {value}", family, False
         elif length:
             meaning = lexicon.MEANINGS[tuple(stems[at : at + length])]
         elif forms[at] in ("stopped", "quit") and "".join(forms[at + 1 : at + 2]).endswith("ing"):
             meaning, length = ("not", "negation", True), 1
+        elif forms[at] == "over" and any(word.key == "prefer" for word in words[-5:]):
+            meaning, length = ("not", "contrast", True), 1
         elif _is_a_state(forms[max(at - 1, 0) : at + 2]):
             meaning, length = (lexicon.stem("enable"), "", forms[at] == "off"), 1
         else:

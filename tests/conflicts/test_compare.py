@@ -39,6 +39,9 @@ def pairs(table):
     Coverage must be at least 80%. | Coverage must be at most 80%.
     Alerts fire at more than 5 errors. | Alerts fire at less than 5 errors.
     The server builds with Go 1.22. | The server builds with Go 1.26.3.
+    The user prefers tabs over spaces for indentation. | The user prefers spaces for indentation.
+    Rosa manages the platform team. | The platform team is managed by Felix.
+    The API allows 100 requests a minute. | The API allows 500 requests per minute.
     Use tabs. | Do not use tabs.
     The lead designer is Hana Sato. | Paul Meyer is the lead designer.
     The budget is $4,000. | The budget is €4,000.
