@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ INSTRUCTIONS = (
     "*CLAUDE.md",
     "*GEMINI.md",
     "*SKILL.md",
-    "*.mdc",
+    "*.cursor/rules/*.mdc",
     "*/copilot-instructions.md",
 )
 PROSE = (".md", ".mdx", ".mdc", ".rst", ".txt", "rules")
@@ -85,7 +86,7 @@ def gone_since(
 
     This shares no code with the audit, and reads no history: it compares two trees.
     """
-    then, now = paths_at(clone, commit), paths_at(clone, "HEAD")
+    then, now = paths_at(clone, commit), paths_at(clone, "HEAD") | texts.keys()
     gone, names = set(), set()
     for file, text in texts.items():
         for span in set(re.findall(r"`([^`\n]+)`", text)):
@@ -122,7 +123,7 @@ def recall(clone: Path) -> Counter[str]:
             files = [
                 file
                 for file in paths_at(clone, commit)
-                if file.endswith(tuple(pattern[1:] for pattern in INSTRUCTIONS))
+                if any(fnmatchcase(file, pattern) for pattern in INSTRUCTIONS)
                 if (copy / file).parent.is_dir() and not (copy / file).parent.is_symlink()
             ]
             texts = {file: git(clone, "show", f"{commit}:{file}") for file in files}
@@ -130,6 +131,7 @@ def recall(clone: Path) -> Counter[str]:
                 (copy / file).unlink(missing_ok=True)
                 (copy / file).write_text(text, encoding="utf-8")
             found = {(f["path"], f["reference"]) for f in audit(copy, *files)["findings"]}
+            git(copy, "clean", "--force", "--quiet")
             for gone in gone_since(clone, commit, texts, words_now):
                 hits[gone] = hits.get(gone, True) and gone[1:] in found
     for kind, file, name in sorted(gone for gone, is_found in hits.items() if not is_found):

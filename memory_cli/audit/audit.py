@@ -205,6 +205,8 @@ def _fix(
     for (path, reference), name in fixed.items():
         written = quote(name, safe="/[]()@+") if reference.kind == "link" else name
         replacements[path][reference.start, reference.end] = written
+        for span in documents[path].spans_in_notes(reference.name):
+            replacements[path][span] = name.removeprefix("./").rstrip("/")
     for path, spans in replacements.items():
         _replace(repository.root / path, with_replacements(documents[path], spans))
     return fixed

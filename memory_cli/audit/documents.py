@@ -16,6 +16,7 @@ from memory_cli.store.entry import HISTORY_PRIORITY
 from memory_cli.store.snapshot import Snapshot
 
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
+_NOTES = re.compile(r'"references"\s*:\s*\[((?:\s*"[^"]*",?)*)')
 _CONTENT = re.compile(r'"content"\s*:\s*"((?:[^"\\]|\\.)*)"')
 
 
@@ -33,6 +34,15 @@ class Document(NamedTuple):
             return self.text
         words = re.sub(r"\\u[0-9a-fA-F]{4}|\\.", lambda escape: " " * len(escape[0]), content[1])
         return re.sub(r"[^\n]", " ", self.text[: content.start(1)]) + words
+
+    def spans_in_notes(self, name: str) -> list[tuple[int, int]]:
+        """Where a memory's `references` have this name."""
+        notes = _NOTES.search(self.text) if self.path.endswith(".json") else None
+        written = re.escape(name.removeprefix("./").rstrip("/"))
+        pattern = re.compile(rf'(?<=["/: ]){written}(?="|::)')
+        return (
+            [found.span() for found in pattern.finditer(self.text, *notes.span(1))] if notes else []
+        )
 
 
 def default_documents(

@@ -50,8 +50,9 @@ def _false_lines(staged: Staged | None) -> list[Finding]:
         return []
     from memory_cli.audit.audit import audit
 
+    snapshot = staged.snapshot if staged else None
     try:
-        return audit(Path.cwd(), staged and staged.snapshot, since="HEAD", staged=True).findings
+        return audit(Path.cwd(), snapshot, since="HEAD", staged=True).findings
     except Refused:
         return []
 

@@ -83,3 +83,11 @@ def test_new_content_lifts_the_flag_only_if_it_drops_what_is_gone(noted):
     noted.ok("update", "retry", "--content", "The retry policy is in app/net.py.")
     assert reason(noted) is None
     assert "needs_review" not in noted.load("memories/retry.json")
+
+
+def test_a_rename_that_audit_applies_leaves_it_current(noted):
+    noted.git("mv", "scripts/gen.sh", "scripts/generate.sh")
+    noted.commit()
+    noted.ok("audit", "--fix")
+    assert noted.load("memories/retry.json")["content"] == TEXT.replace("gen.sh", "generate.sh")
+    assert reason(noted) is None
