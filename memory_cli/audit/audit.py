@@ -25,7 +25,7 @@ from memory_cli.audit.removals import (
 )
 from memory_cli.git import changes, compare
 from memory_cli.git.repository import Repository
-from memory_cli.references.extraction import find_references
+from memory_cli.references.extraction import Reference, find_references
 from memory_cli.references.tree import Tree
 from memory_cli.results import Notice, Refused, plural
 from memory_cli.store import local_state
@@ -98,7 +98,8 @@ def audit(
         if mention not in removals and not is_elsewhere(tree, mention.reference)
     ]
     result.files, result.references = len(documents), len(mentions) - len(unknown)
-    unknown = [m for m in unknown if m.reference.is_marked and m.reference.kind != "module"]
+    suffixes = {path.rpartition(".")[2] for path in tree.blobs}
+    unknown = [mention for mention in unknown if _is_worth_listing(mention.reference, suffixes)]
     result.warnings += _clone_warnings(repository, len(unknown), since)
     if list_unknown:
         result.unknown = _distinct([_unknown(documents[m.document], m) for m in unknown])
@@ -112,6 +113,15 @@ def audit(
     result.findings, result.fixed = _distinct(result.findings), _distinct(result.fixed)
     result.ok = not result.findings
     return result
+
+
+def _is_worth_listing(reference: Reference, suffixes: set[str]) -> bool:
+    """Not a word of prose, a route, or a member such as `sys.path`, whose parts were looked up."""
+    name = reference.name
+    if reference.kind != "path":
+        return reference.is_marked and reference.kind != "module"
+    is_file = "/" in name or name.rpartition(".")[2] in suffixes
+    return reference.is_marked and is_file and not name.startswith("/")
 
 
 def _removals(

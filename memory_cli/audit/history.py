@@ -75,6 +75,10 @@ class History:
         wanted = name.encode(errors="replace")
         return next((age for age, text in self._added_lines if wanted in text), 0)
 
+    def last_mention(self, name: str) -> int:
+        wanted, added = name.encode(errors="replace"), [] if self.since else self._added_lines
+        return next((age for age, text in reversed(added) if wanted in text), 0)
+
     @cached_property
     def _added_lines(self) -> list[tuple[int, bytes]]:
         """The lines that each version of a document was the first to have, oldest first."""

@@ -15,7 +15,7 @@ from memory_cli.references.targets import RUNNERS, defines
 from memory_cli.references.tree import Tree, folders_above, is_code, words_among
 
 # `git log -S` over all of history takes minutes. The code is searched as it was when each name was
-# first written down, and in this many of the newest versions of files.
+# first and last written, and in this many of the newest versions of files.
 _RECENT_VERSIONS = 300
 # For more names than this, splitting a file into words is quicker than looking for each.
 _FEW_NAMES = 25
@@ -65,7 +65,7 @@ def name_removals(history: History, references: list[Reference]) -> dict[str, Re
         return {}
     named = {reference.name: reference for reference in references}
     mentions = {name: history.first_mention(name) for name in named}
-    versions = _versions_to_search(history, mentions)
+    versions = _versions_to_search(history, list(named))
     holders: dict[str, list[FileChange]] = defaultdict(list)
     by_blob = {change.old: change for change in versions}
     for blob, data in history.read(versions, "old"):
@@ -80,16 +80,19 @@ def name_removals(history: History, references: list[Reference]) -> dict[str, Re
     return {name: removal for name, removal in removals.items() if removal}
 
 
-def _versions_to_search(history: History, mentions: dict[str, int]) -> dict[FileChange, set[bytes]]:
+def _versions_to_search(history: History, names: list[str]) -> dict[FileChange, set[bytes]]:
     """Each change, with the names to look for in what it replaced."""
-    words = [name.encode() for name in sorted(mentions, key=mentions.__getitem__)]
-    ages = sorted(mentions.values())
+    # The last mention counts too, since a plan may name a thing before it is built.
+    written = {(history.first_mention(name), name) for name in names}
+    written |= {(history.last_mention(name), name) for name in names}
+    ages = [age for age, _ in sorted(written)]
+    words = [name.encode() for _, name in sorted(written)]
     versions = {}
     for path in sorted(filter(is_code, history.by_path)):
         its_changes = history.by_path[path]
         made = [*(change.age for change in its_changes[1:]), len(history.changes) + 1]
         for change, age in zip(its_changes, made, strict=True):
-            # These names were first written down while this version was the current one.
+            # These names were written down while this version was the current one.
             current = words[bisect_right(ages, change.age) : bisect_right(ages, age)]
             if current and change.old:
                 versions[change] = set(current)
@@ -186,7 +189,7 @@ def _is_included(tree: Tree, reference: Reference, manifest: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _targets(runner: str, text: str) -> set[str]:
-    return RUNNERS[runner].parse(text)
+    return RUNNERS[runner].parse(text) if text else set()
 
 
 def _new_name(name: str, start: int, old: str, new: str) -> str | None:

@@ -50,10 +50,6 @@ def _gone_paths(history: History, reference: Reference, document: str) -> tuple[
         if path in history.deleted.folders or not reference.name.endswith("/")
     ]
     places = exact_places(reference, document)
-    # A skill speaks of its own folder or of the project, not of `.claude/`.
-    places = places[:1] + [
-        p for p in places[1:] if not re.search(r"(?:^|/)\.", p.removesuffix(tail))
-    ]
     if exact := [p for place in places for p in gone if place in (p, posixpath.splitext(p)[0])]:
         return exact, True
     own = [path for path in gone if not _NOT_OWN.search(path.removesuffix(tail))]

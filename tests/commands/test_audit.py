@@ -49,7 +49,7 @@ def found(repo, *flags):
         ("Run `make clients`.", "make clients", "Makefile", "build:\n\tgo build\n"),
         ("Run `make -j2 build clients`.", "make -j2 clients", "Makefile", "build:\n\tgo build\n"),
         ("Run `npm run e2e`.", "npm run e2e", "package.json", "{}"),
-        ("Run `CI=1 pnpm e2e`.", "pnpm e2e", "package.json", "{}"),
+        ("Run `CI=1 pnpm e2e`.", "pnpm e2e", "package.json", None),
         ("Call `retry_policy()`.", "retry_policy", "app/net.py", "pass\n"),
         ("Call retry_policy first.", "retry_policy", "app/net.py", "pass\n"),
         ("Set `APP_URL`.", "APP_URL", "app/net.py", CODE),
