@@ -51,7 +51,8 @@ def audit(clone: Path, *words: str) -> Any:
 def precision(clone: Path) -> Counter[str]:
     """The baseline reports all that is marked as code and is not in the tree."""
     rows = map(json.loads, LABELS.read_text(encoding="utf-8").splitlines())
-    labels = {(r["path"], r["reference"]): r["true"] for r in rows if r["repository"] == clone.name}
+    own = (row for row in rows if row["repository"].endswith(f"/{clone.name}"))
+    labels = {(it["path"], it["reference"]): it["true"] for row in own for it in row["labels"]}
     result, counts = audit(clone, "--all"), Counter[str]()
     for group in ("findings", "unknown"):
         for key in {(found["path"], found["reference"]) for found in result.get(group, [])}:
