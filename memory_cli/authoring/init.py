@@ -16,6 +16,7 @@ from memory_cli.store.config import SETTINGS, with_setting
 from memory_cli.store.dialect import FORMAT
 from memory_cli.store.journal import KEEP_FILE
 from memory_cli.store.reading import current
+from memory_cli.store.sparse import require_checked_out
 from memory_cli.store.workspace import Workspace, is_store, store_in
 
 _WRITTEN_SETTINGS = (
@@ -66,6 +67,10 @@ def init(
     """Safe to repeat. With `own_repository`, one around the folder does not count."""
     workspace = Workspace(root)
     created = not is_store(workspace.root)
+    beside = (
+        workspace.root.parent if workspace.root.name == ".memory" else workspace.root / ".memory"
+    )
+    require_checked_out([workspace.root, beside] if created else [workspace.root])
     outside = workspace.repository is None or (own_repository and workspace.prefix != ".")
     is_reference = not created and current(workspace).config.is_reference
     upgraded, left_alone = is_reference and upgrade, is_reference and not upgrade

@@ -77,9 +77,7 @@ class HistoryResult:
 def provenance(snapshot: Snapshot, entry: Entry) -> Provenance:
     found = Provenance(uncommitted=True)
     try:
-        found.uncommitted = _is_uncommitted(
-            snapshot, snapshot.workspace.repository_path(entry.path)
-        )
+        found.uncommitted = _is_uncommitted(snapshot, snapshot.repository_path(entry.path))
         history, path = history_of(snapshot), committed_path(snapshot, entry.id)
     except Refused as refusal:
         found.unavailable = refusal.message
@@ -108,7 +106,7 @@ def entry_history(
             raise
     entry, path = corpus.get(entry_id), committed_path(snapshot, entry_id)
     versions, omitted = cut(history.versions(path) if path else [], limit)
-    here = snapshot.workspace.repository_path(entry.path) if entry else path
+    here = snapshot.repository_path(entry.path) if entry else path
     result = HistoryResult(
         id=entry_id,
         versions=[_describe_version(snapshot, version) for version in versions],
@@ -151,7 +149,7 @@ def committed_path(snapshot: Snapshot, entry_id: str) -> str | None:
     """The last path that git has for an entry, which may since have been moved or deleted."""
     history, corpus = history_of(snapshot), Corpus.of(snapshot)
     entry = corpus.get(entry_id)
-    if entry and history.blob(own := snapshot.workspace.repository_path(entry.path)):
+    if entry and history.blob(own := snapshot.repository_path(entry.path)):
         return own
     names = entry_paths(snapshot)
     expected = entry.path if entry else default_path(snapshot, entry_id)
@@ -186,11 +184,11 @@ def _was_deleted(history: History, path: str) -> bool:
 
 def _renamed_id(snapshot: Snapshot, path: str) -> str | None:
     """The id of the entry that the file at `path` was renamed to."""
-    history, workspace = history_of(snapshot), snapshot.workspace
+    history = history_of(snapshot)
     if _was_deleted(history, path):
         return None
     for entry in Corpus.of(snapshot).entries():
-        versions = history.versions(workspace.repository_path(entry.path))
+        versions = history.versions(snapshot.repository_path(entry.path))
         if any(version.renamed_from == path for version in versions):
             return entry.id
     return None

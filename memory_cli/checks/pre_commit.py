@@ -15,6 +15,7 @@ from memory_cli.checks.staged import Staged
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
 from memory_cli.store import layout
+from memory_cli.store.relocation import moved_store
 from memory_cli.store.revision import Revision
 from memory_cli.store.workspace import Workspace, find_root
 
@@ -74,7 +75,8 @@ def _own_store(store: str | None) -> Workspace | None:
     try:
         workspace = Workspace(find_root(store))
     except Refused:
-        return None
+        repository = Workspace(Path.cwd()).repository
+        return moved_store(repository, store) if repository and store else None
     return workspace if workspace.boundary == Workspace(Path.cwd()).boundary else None
 
 

@@ -52,7 +52,8 @@ class Staged:
     @cached_property
     def _renamed_from(self) -> dict[str, str]:
         renames = compare.renames(self.repository, self._parent, staged=True).items()
-        return {store_path(self.snapshot, n): store_path(self.snapshot, o) for o, n in renames}
+        before = self.head or self.snapshot
+        return {store_path(self.snapshot, new): store_path(before, old) for old, new in renames}
 
 
 def baseline(snapshot: Snapshot) -> Snapshot | None:
@@ -75,8 +76,8 @@ def _readable_revision(snapshot: Snapshot, revision: str) -> Snapshot | None:
 
 
 def store_path(snapshot: Snapshot, repository_path: str) -> str:
-    """The inverse of `Workspace.repository_path`."""
-    prefix = snapshot.workspace.prefix
+    """The inverse of `Snapshot.repository_path`."""
+    prefix = snapshot.prefix
     if prefix == ".":
         return repository_path
     return posixpath.relpath(f"/{repository_path}", f"/{prefix}")

@@ -10,16 +10,40 @@ from memory_cli.git.trees import literal
 from memory_cli.results import Refused
 
 _PATHS_ON_STDIN = ("--pathspec-from-file=-", "--pathspec-file-nul")
+# What git keeps in its directory while an operation is under way. The first that is there counts.
+_OPERATIONS = {
+    "rebase-apply/applying": "`git am`",
+    "rebase-apply": "rebase",
+    "rebase-merge": "rebase",
+    "BISECT_START": "bisect",
+    "MERGE_HEAD": "merge",
+    "sequencer": "cherry-pick or revert",
+}
+# These are refs, and so no files in a reftable repository.
+_OPERATION_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
+
+
+def unfinished_operation(repository: Repository) -> str | None:
+    """The rebase, bisect or the like whose abort would drop a commit that is made now."""
+    for name, operation in _OPERATIONS.items():
+        if os.path.exists(repository.git_dir / name):
+            return operation
+    return next((op for ref, op in _OPERATION_REFS.items() if repository.find_commit(ref)), None)
 
 
 def commit_paths(repository: Repository, paths: Iterable[str], message: str) -> str | None:
     """Commit `paths` alone and leave what else is staged. None if HEAD already has them."""
+    if operation := unfinished_operation(repository):
+        raise Refused(
+            "not_committed",
+            f"A {operation} is under way, and a commit made now could be lost with it. "
+            "Commit the files when it is over.",
+        )
     wanted = set(paths)
     tracked = wanted & _names(repository.run("ls-files", "-z"))
     present = {path for path in wanted if (repository.root / path).exists()}
-    if (old_names := _old_spellings(repository, tracked & present, present)) and _is_idle(
-        repository
-    ):
+    old_names = _old_spellings(repository, tracked & present, present)
+    if old_names and repository.find_commit("HEAD"):
         return _commit_by_index(repository, wanted, old_names, message)
     new = present - tracked
     try:
@@ -48,12 +72,6 @@ def _old_spellings(repository: Repository, tracked: set[str], present: set[str])
     spellings = Counter(path.lower() for path in present)
     files = {path: repository.root / path for path in tracked if spellings[path.lower()] > 1}
     return {path for path, file in files.items() if file.name not in os.listdir(file.parent)}
-
-
-def _is_idle(repository: Repository) -> bool:
-    """Whether a commit now would be an ordinary one, and not the first or the end of a merge."""
-    heads = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")
-    return bool(repository.find_commit("HEAD")) and not any(map(repository.find_commit, heads))
 
 
 def _commit_by_index(

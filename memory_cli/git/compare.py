@@ -56,6 +56,13 @@ def last_change(repository: Repository, tip: str, path: str) -> list[str] | None
     return [commit, *repository.run("rev-parse", f"{commit}^@").decode().split()]
 
 
+def last_addition(repository: Repository, tip: str, path: str) -> str | None:
+    """The last commit that created `path`, or renamed a file to it."""
+    options = ("--max-count=1", "--diff-filter=A", "--no-renames", "--no-follow", "--format=%H")
+    log = ("log", *options, "--no-patch", "--no-show-signature", tip, "--", literal(path))
+    return repository.attempt(*log, env=_OFFLINE).stdout.decode().strip() or None
+
+
 def paths_added(repository: Repository, since: str, tip: str) -> set[str]:
     """The paths that any commit after `since` created."""
     if since == tip:
@@ -74,11 +81,12 @@ def file_versions(repository: Repository, path: str, most: int) -> list[tuple[st
     return re.findall(r"([0-9a-f]{40,64})\0\n([^\0]+)", listed)
 
 
-def skipped_files(repository: Repository) -> set[str]:
-    """The files that a sparse checkout leaves out."""
+def skipped_files(repository: Repository, *places: str) -> set[str]:
+    """The files that a sparse checkout leaves out: all, or those at or under `places`."""
     if not os.path.exists(repository.git_dir / "info" / "sparse-checkout"):
         return set()
-    listed = os.fsdecode(repository.run("ls-files", "-t", "-z", env=_OFFLINE)).split("\0")
+    asked = ("ls-files", "-t", "-z", "--", *map(literal, places))
+    listed = os.fsdecode(repository.run(*asked, env=_OFFLINE)).split("\0")
     return {row.removeprefix("S ") for row in listed if row.startswith("S ")}
 
 

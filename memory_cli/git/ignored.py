@@ -1,6 +1,7 @@
 """Tell whether git ignores a file."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from memory_cli.git.repository import Repository
@@ -24,6 +25,23 @@ def has_ignore_rule(repository: Repository, path: str) -> bool:
         said = done.stderr.decode(errors="replace").strip()
         raise Refused("git_failed", f"git cannot tell whether it ignores {path}: {said}")
     return done.returncode == 0
+
+
+def ignoring_rules(repository: Repository, paths: Collection[str]) -> dict[str, str]:
+    """For each of `paths` that git ignores, the rule and where it stands."""
+    if not paths:
+        return {}
+    asked = os.fsencode("".join(f"./{path}\0" for path in paths))
+    # Without --no-index, git goes through all tracked files for each path.
+    done = repository.attempt("check-ignore", "--no-index", "-v", "--stdin", "-z", stdin=asked)
+    columns = iter(os.fsdecode(done.stdout).split("\0"))
+    rules = {
+        path.removeprefix("./"): f"`{pattern}` ({source}:{line})"
+        for source, line, pattern, path in zip(columns, columns, columns, columns, strict=False)
+        if not pattern.startswith("!")
+    }
+    tracked = tracked_files(repository) if rules else set()
+    return {path: rule for path, rule in rules.items() if path not in tracked and path in paths}
 
 
 def rule_files(repository: Repository, path: str) -> list[str]:

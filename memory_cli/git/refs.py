@@ -5,11 +5,16 @@ no filter or line-end conversion, and works in repositories that libgit2 cannot 
 """
 
 import os
+import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from memory_cli.git.repository import Repository
+from memory_cli.results import Refused
+
+_CRASH_REPORT = re.compile(r"\s*fast-import: dumping crash report to .*(fast_import_crash_\d+)")
 
 
 class Ref(NamedTuple):
@@ -31,7 +36,14 @@ def save_files(
     for path, content in files.items():
         stream += [b"M 100644 inline %b\n" % _quote_path(path), _data(content)]
     # With --done, a stream that is cut short is an error, not a smaller commit.
-    repository.run("fast-import", "--quiet", "--done", stdin=b"".join([*stream, b"done\n"]))
+    try:
+        repository.run("fast-import", "--quiet", "--done", stdin=b"".join([*stream, b"done\n"]))
+    except Refused as refusal:
+        # Git takes any failure, a full disk too, for a bug in the stream, and files a report.
+        for report in _CRASH_REPORT.findall(refusal.message):
+            with suppress(OSError):
+                (repository.git_dir / report).unlink()
+        raise Refused(refusal.code, _CRASH_REPORT.sub("", refusal.message)) from None
 
 
 def refs_under(repository: Repository, folder: str) -> list[Ref]:

@@ -1,10 +1,11 @@
 """Who changed which file, and when. Paths here are from the top of the repository."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import NamedTuple
 
 from memory_cli.provenance.ledger import (
@@ -26,6 +27,7 @@ from memory_cli.provenance.renames import revision_under
 from memory_cli.results import Notice, Refused
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry
+from memory_cli.store.relocation import former_prefixes, store_prefixes
 from memory_cli.store.snapshot import Snapshot, is_listed
 
 CUT_MESSAGE = (
@@ -168,9 +170,7 @@ def find_history(snapshot: Snapshot) -> History | None:
 def first_commit(snapshot: Snapshot, entry: Entry) -> Commit | None:
     """The commit that brought the entry. None if there is none yet, or no history to read."""
     history = find_history(snapshot)
-    return (
-        history.creation_commit(snapshot.workspace.repository_path(entry.path)) if history else None
-    )
+    return history.creation_commit(snapshot.repository_path(entry.path)) if history else None
 
 
 def history_notices(snapshot: Snapshot) -> list[Notice]:
@@ -183,10 +183,10 @@ def history_notices(snapshot: Snapshot) -> list[Notice]:
 
 def entry_paths(snapshot: Snapshot) -> dict[str, str]:
     """Every path at which this store ever had a memory or a page, with the store's name for it."""
-    workspace, config = snapshot.workspace, snapshot.config
-    found = {}
-    for folder, suffix in ((layout.MEMORIES, ".json"), (config["pages.dir"], ".md")):
-        place = workspace.repository_path(folder)
+    config, found = snapshot.config, {}
+    kinds = ((layout.MEMORIES, ".json"), (config["pages.dir"], ".md"))
+    for prefix, (folder, suffix) in product(snapshot.derived(_prefixes), kinds):
+        place = posixpath.normpath(posixpath.join(prefix, folder))
         for path in history_of(snapshot).paths():
             if is_listed(path, place, suffix):
                 name = layout.joined(folder, path.removeprefix(layout.joined(place, "")))
@@ -209,6 +209,13 @@ def growth(snapshot: Snapshot) -> list[tuple[date, int]]:
             present = bool(version.blob)
     days = sorted(day for day, step in steps.items() if step)
     return list(zip(days, accumulate(steps[day] for day in days), strict=True))
+
+
+def _prefixes(snapshot: Snapshot) -> list[str]:
+    """The store's folder, then those that it was moved from."""
+    others = store_prefixes(history_of(snapshot).paths()) - {snapshot.prefix}
+    former = former_prefixes(snapshot.workspace) if others else []
+    return [snapshot.prefix, *filter(others.__contains__, former)]
 
 
 def _read_history(snapshot: Snapshot) -> History:

@@ -17,7 +17,7 @@ def day_added(snapshot: Snapshot, path: str) -> date:
     from memory_cli.provenance.history import find_history
 
     history = find_history(snapshot)
-    commit = history and history.creation_commit(snapshot.workspace.repository_path(path))
+    commit = history and history.creation_commit(snapshot.repository_path(path))
     return (commit.date.astimezone(snapshot.now.tzinfo) if commit else snapshot.now).date()
 
 

@@ -17,7 +17,8 @@ from memory_cli.results import Refused, plural
 from memory_cli.search import semantic
 from memory_cli.setup.git_hooks import hook_status
 from memory_cli.setup.install import PUT_ON_PATH, installed_clients, missing_programs
-from memory_cli.store import journal, layout, lock, usage
+from memory_cli.store import journal, layout, lock, unshared, usage
+from memory_cli.store.checkpoint import store_paths
 from memory_cli.store.reading import read
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace, has_config
@@ -114,6 +115,10 @@ def _check_git(snapshot: Snapshot) -> _Finding:
     if has_ignore_rule(repository, sample) and not is_tracked(repository, sample):
         message = "Git ignores new memories, so they are neither shared nor kept in history."
         return _Finding("warning", message, f"Remove the rule: `git check-ignore -v {sample}`.")
+    present = (path for path in store_paths(snapshot) if (workspace.root / path).exists())
+    if hidden := unshared.ignored_files(workspace, present):
+        told = f"{workspace.shown(hidden[0].path)}: {hidden[0].message}"
+        return _finding_from_message("warning", told)
     try:
         Objects(repository)
     except Refused as refusal:
@@ -165,6 +170,9 @@ def _check_hooks(snapshot: Snapshot) -> _Finding:
     missing += [] if status.merge_driver else ["the merge driver"]
     if missing:
         message = f"This clone lacks {', '.join(missing)}."
+        return _Finding("warning", message, "Run `memory-cli setup git`.")
+    if status.dropped_by:
+        message = f"The check is in a hook that the next install of {status.dropped_by} rewrites."
         return _Finding("warning", message, "Run `memory-cli setup git`.")
     if shutil.which("memory-cli") is None:
         message = "memory-cli is not on PATH, so the hooks let every commit through."

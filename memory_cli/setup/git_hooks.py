@@ -2,27 +2,42 @@
 
 import os
 import re
-import shlex
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from memory_cli.git import hooks
 from memory_cli.git.commit import commit_paths
+from memory_cli.git.ignored import has_ignore_rule, is_tracked
 from memory_cli.git.repository import Repository
 from memory_cli.results import Notice, Refused
 from memory_cli.setup.files import FileChange, action_between
+from memory_cli.setup.formats import Text
+from memory_cli.setup.hook_managers import all_managers, manager_in_use
+from memory_cli.setup.hook_managers.manager import HOOKS, HookManager, one_line_check
+from memory_cli.setup.hook_managers.pre_commit import PreCommit
+from memory_cli.setup.marked_blocks import (
+    BEGIN,
+    INSTALLED,
+    has_block,
+    read_text,
+    with_block,
+    with_check,
+    without_blocks,
+)
 from memory_cli.store import layout
 from memory_cli.store.change import WriteOptions, Written, require_writable
-from memory_cli.store.workspace import Workspace
+from memory_cli.store.decoding import Unreadable
+from memory_cli.store.relocation import former_prefixes
+from memory_cli.store.workspace import Workspace, is_store
 
-HOOKS = ("pre-commit", "pre-merge-commit")
-_INSTALLED = "command -v memory-cli >/dev/null 2>&1"
 _DRIVER_KEY = "merge.memory-cli.driver"
 # A failure that left no markers means that it did not run, and git would keep our side alone.
 # Git gives up the whole merge on an exit above 128, which is merge-file's for a binary file.
 _DRIVER = (
-    f"if {_INSTALLED}; then memory-cli merge-driver %O %A %B --marker-size=%L --path=%P && exit 0; "
+    f"if {INSTALLED}; then memory-cli merge-driver %O %A %B --marker-size=%L --path=%P && exit 0; "
     "grep -q '^<<* ours' %A && exit 1; fi; "
     "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B || exit 1"
 )
@@ -30,7 +45,6 @@ _MERGED = (
     layout.CONFIG,
     *(f"{folder}/**/*.json" for folder in (layout.MEMORIES, layout.TEST_CASES, layout.REVIEWS)),
 )
-_BEGIN, _END = "# >>> memory-cli", "# <<< memory-cli"
 _SHELL = re.compile(r"#![^\n]*[/ ](?:ba|da|k|z)?sh\b[^\n]*\n")
 # A hook that cannot take a few lines of shell moves to this name, and is run from ours.
 _KEPT = ".before-memory-cli"
@@ -38,6 +52,10 @@ _OWN_HOOK = f"""#!/bin/sh
 # Made by `memory-cli setup git`, and taken away by `memory-cli setup git --remove`.
 if [ -x "$0{_KEPT}" ]; then "$0{_KEPT}" "$@" || exit $?; fi
 """
+# What the pre-commit framework and lefthook rename a hook to. The framework still runs it.
+_LEGACY, _OLD = ".legacy", ".old"
+_UNSTAGED = "Commit this file: pre-commit stops every commit while it is unstaged."
+_NOT_AS_LEGACY = '[ -z "${PRE_COMMIT_RUNNING_LEGACY-}" ]'
 
 
 @dataclass
@@ -51,6 +69,8 @@ class GitSetup(Written):
 class HookStatus:
     hooks: dict[str, bool]
     merge_driver: bool
+    # The hook manager whose next install would drop a hook that runs today.
+    dropped_by: str | None = None
 
     @property
     def installed(self) -> bool:
@@ -64,91 +84,122 @@ def setup_git(
     repository = workspace.require_git("`setup git`")
     if not options.dry_run:
         require_writable(workspace)
-    folder = hooks.hooks_folder(repository)
-    if folder.exists() and not folder.is_dir():
-        raise Refused("write_failed", f"core.hooksPath is {folder}, which is not a folder.")
-    setup = _Setup(workspace, repository, options.dry_run, remove)
-    shared, private = workspace.root / ".gitattributes", repository.common_dir / "info/attributes"
+    setup = _Setup(workspace, repository, options.dry_run, remove, local)
+    if setup.folder.exists() and not setup.folder.is_dir():
+        raise Refused("write_failed", f"core.hooksPath is {setup.folder}, which is not a folder.")
     try:
-        if not local:
-            setup.attributes(shared, ".")
-        if local or (remove and private.exists()):
-            setup.attributes(private, workspace.prefix)
-        for name in HOOKS:
-            setup.hook(folder / name)
+        setup.attributes()
+        setup.hooks()
     except OSError as error:
         raise Refused("write_failed", f"Cannot write {error.filename}: {error.strerror}.") from None
     setup.driver()
-    changed = any(change.action != "unchanged" for change in setup.changes)
+    changes = setup.changes()
+    changed = any(change.action != "unchanged" for change in changes)
     status = ("removed" if remove else "installed") if changed else "unchanged"
-    result = GitSetup(status, setup.changes, dry_run=options.dry_run)
+    result = GitSetup(status, changes, dry_run=options.dry_run, warnings=setup.warnings)
     if not remove and shutil.which("memory-cli") is None:
         message = "memory-cli is not on PATH. Until it is, the hooks let every commit through."
         result.warnings.append(Notice("not_on_path", "", message))
     if options.commit and not (options.dry_run or local):
-        message = f"{'Stop merging' if remove else 'Merge'} memories field by field"
-        result.commit = commit_paths(repository, [workspace.repository_path(shared.name)], message)
+        message = "Stop checking and merging memories" if remove else "Check and merge memories"
+        result.commit = commit_paths(repository, setup.shared_paths, message)
+        result.warnings = [each for each in result.warnings if each.message != _UNSTAGED]
     return result
 
 
 def hook_status(workspace: Workspace) -> HookStatus:
-    """A hook counts if git would run it and it leads here, through the pre-commit framework too."""
+    """A hook counts if git would run it and it leads here, through a hook manager too."""
     repository = workspace.require_git("Looking for hooks")
-    folder = hooks.hooks_folder(repository)
-    in_framework = re.search(
-        r"id: *.?memory-cli", _text(repository.root / ".pre-commit-config.yaml")
-    )
+    folder, prefix = hooks.hooks_folder(repository), workspace.prefix
+    status = HookStatus({}, repository.setting(_DRIVER_KEY) is not None)
+    managers = all_managers(repository.root, folder)
+    for name in HOOKS:
+        runs = in_script = has_block(read_text(folder / name), prefix)
+        for manager in (manager for manager in managers if manager.owns(name)):
+            legacy = (
+                read_text(folder / f"{name}{_LEGACY}") if manager.name == PreCommit.name else ""
+            )
+            as_legacy = has_block(legacy, prefix) and _NOT_AS_LEGACY not in legacy
+            if as_legacy or _is_in_config(manager, name, prefix):
+                runs = True
+            elif in_script:
+                status.dropped_by = manager.name
+        status.hooks[name] = runs and os.access(folder / name, os.X_OK)
+    return status
 
-    def runs(hook: Path) -> bool:
-        script = _text(hook) if os.access(hook, os.X_OK) else ""
-        return bool(_block(workspace).search(script) or (in_framework and "hook-impl" in script))
 
-    found = {name: runs(folder / name) for name in HOOKS}
-    return HookStatus(found, repository.setting(_DRIVER_KEY) is not None)
+def _configs(manager: HookManager, hook: str) -> list[Path]:
+    return list(filter(None, (manager.config(hook), manager.private_config())))
+
+
+def _is_in_config(manager: HookManager, hook: str, prefix: str) -> bool:
+    try:
+        texts = (Text(file.read_bytes()).text for file in _configs(manager, hook) if file.is_file())
+        return any(manager.has_check(text, hook, prefix) for text in texts)
+    except Unreadable:
+        return False
 
 
 class _Setup:
-    """Each store of a repository has its own marked block in the files that they share."""
-
     def __init__(
-        self, workspace: Workspace, repository: Repository, dry_run: bool, remove: bool
+        self, workspace: Workspace, repository: Repository, dry_run: bool, remove: bool, local: bool
     ) -> None:
         self.workspace = workspace
         self.repository = repository
         self.dry_run = dry_run
         self.remove = remove
-        self.changes: list[FileChange] = []
+        self.local = local
+        self.folder = hooks.hooks_folder(repository)
+        self.warnings: list[Notice] = []
+        self.shared_paths: set[str] = set()
+        self._actions: dict[Path, str] = {}
+        self._prefix = workspace.prefix
+        moved_from = [p for p in former_prefixes(workspace) if not is_store(repository.root / p)]
+        # The prefixes whose blocks are taken out.
+        self._outdated = [*moved_from, *[self._prefix] * remove]
         self._serves_another_store = False
 
-    def attributes(self, file: Path, folder: str) -> None:
-        if file.is_symlink():
-            raise Refused("unsafe_path", f"{file} is a link, so it is not written. Use --local.")
-        old = _text(file)
-        lines = "".join(f"{_pattern(folder, name)} merge=memory-cli\n" for name in _MERGED)
-        self._save(file, old, self._with_block(old, lines, 0))
+    def changes(self) -> list[FileChange]:
+        actions = self._actions.items()
+        return [FileChange(self.workspace.shown(str(file)), action) for file, action in actions]
 
-    def hook(self, file: Path) -> None:
-        old, kept = _text(file), file.with_name(file.name + _KEPT)
-        editable = _SHELL.match(old) and os.access(file, os.X_OK) and not file.is_symlink()
-        if self.remove and not (editable and _block(self.workspace).search(old)):
-            self._serves_another_store |= _BEGIN in old
-            self._note(file, "unchanged")
-            return
-        if os.path.lexists(file) and not editable and _BEGIN not in old:
-            self._move(file, kept)
-        script = old if editable or _BEGIN in old else _OWN_HOOK
-        store = shlex.quote(f"--store={self.workspace.prefix}")
-        # Exit 2 is wrong usage: a teammate's `memory-cli` may be another tool of that name.
-        check = f"memory-cli hook pre-commit {store} || [ $? -eq 2 ] || exit 1"
-        call = f"if {_INSTALLED}; then\n  {check}\nfi\n"
-        # First in the script, since the rest may end in `exec` or `exit`.
-        new = self._with_block(script, call, script.find("\n") + 1)
-        self._serves_another_store |= _BEGIN in new
-        self._save(file, old, "" if new == _OWN_HOOK else new)
-        if new == _OWN_HOOK and os.path.lexists(kept):
-            self._move(kept, file)
-        elif not (self.remove or self.dry_run or editable):
-            file.chmod(0o755)
+    def attributes(self) -> None:
+        private = self.repository.common_dir / "info/attributes"
+        if not self.local:
+            self._attributes_in(self.workspace.root / ".gitattributes", ".")
+            self.shared_paths.add(self.workspace.repository_path(".gitattributes"))
+        if self.local or (self.remove and private.exists()):
+            self._attributes_in(private, self._prefix)
+
+    def hooks(self) -> None:
+        """Through the manager's config, and directly where the manager is not installed yet."""
+        managers = all_managers(self.repository.root, self.folder)
+        in_use = None if self.remove else manager_in_use(managers)
+        for name in HOOKS:
+            for manager in managers:
+                self._take_out_of_configs(manager, name)
+            in_config = in_use is not None and self._add_to_config(in_use, name)
+            owner = next((manager for manager in managers if manager.owns(name)), None)
+            file = self.folder / name
+            legacy = file.with_name(name + _LEGACY)
+            target: Path | None = file
+            if self.remove or (in_config and owner is in_use):
+                target = None
+            elif isinstance(owner, PreCommit):
+                target = legacy
+            elif owner:
+                told = f"The next install of {owner.name} drops this check. Run this again then."
+                self._warn(file, told)
+            for other in (each for each in (file, legacy) if each != target):
+                self._take_out_of_hook(other, file)
+            for dormant in self._dormant_hooks(name) if self.remove else ():
+                self._take_out_of_hook(dormant, file)
+            if target:
+                # Once the framework is installed, it runs both its config and this script.
+                twice = in_config and isinstance(in_use, PreCommit)
+                self._add_to_hook(
+                    target, f"{_NOT_AS_LEGACY} && {INSTALLED}" if twice else INSTALLED
+                )
 
     def driver(self) -> None:
         old = self.repository.setting(_DRIVER_KEY)
@@ -157,12 +208,95 @@ class _Setup:
             hooks.configure(self.repository, _DRIVER_KEY, new)
         self._note(self.repository.common_dir / "config", "unchanged" if new == old else "updated")
 
-    def _with_block(self, text: str, lines: str, place: int) -> str:
-        block = "" if self.remove else f"{_marker(self.workspace)}\n{lines}{_END}\n"
-        if found := _block(self.workspace).search(text):
-            is_same = found[0].replace("\r\n", "\n") == block
-            return text if is_same else text[: found.start()] + block + text[found.end() :]
-        return text[:place] + block + text[place:]
+    def _dormant_hooks(self, name: str) -> list[Path]:
+        """What a manager has set aside, and git would run again if it were uninstalled."""
+        default = self.repository.common_dir / "hooks"
+        bypassed = [] if default == self.folder else [default / name]
+        return [self.folder / (name + _OLD), *bypassed]
+
+    def _attributes_in(self, file: Path, folder: str) -> None:
+        if file.is_symlink():
+            raise Refused("unsafe_path", f"{file} is a link, so it is not written. Use --local.")
+        old = read_text(file)
+        new = without_blocks(old, self._outdated)
+        if not self.remove:
+            lines = "".join(f"{_pattern(folder, name)} merge=memory-cli\n" for name in _MERGED)
+            new = with_block(new, self._prefix, lines)
+        self._save(file, old, new)
+
+    def _add_to_config(self, manager: HookManager, hook: str) -> bool:
+        file = manager.private_config() if self.local else manager.config(hook)
+        if file is None or (self.local and self._is_tracked(file)):
+            return _is_in_config(manager, hook, self._prefix)
+        try:
+            self._edit_config(file, lambda text: manager.add_check(text, hook, self._prefix))
+        except Unreadable as fault:
+            line = one_line_check(self._prefix)
+            self._warn(file, f"{fault.message} Make {manager.name} run this yourself: {line}")
+            return False
+        if self.local:
+            self._exclude(file)
+        elif isinstance(manager, PreCommit) and self._actions[file] != "unchanged":
+            self._warn(file, _UNSTAGED)
+        return True
+
+    def _take_out_of_configs(self, manager: HookManager, hook: str) -> None:
+        for file in _configs(manager, hook):
+            if "memory-cli" not in read_text(file):
+                continue
+            is_shared = file == manager.config(hook)
+            for prefix in () if self.local and is_shared else self._outdated:
+                try:
+                    self._edit_config(file, partial(manager.remove_check, hook=hook, prefix=prefix))
+                except Unreadable as fault:
+                    self._warn(file, f"{fault.message} Take the check out yourself.")
+            if not is_shared and not file.exists():
+                self._exclude(file, undo=True)
+
+    def _edit_config(self, file: Path, edit: Callable[[str], str]) -> None:
+        if not self.workspace.contains(file):
+            raise Unreadable("It leads out of the repository.")
+        old = file.read_bytes() if file.is_file() else b""
+        form = Text(old)
+        edited = edit(form.text)
+        new = old if edited == form.text else form.to_bytes(edited)
+        self._save(file, old.decode(), new.decode())
+        if not old and new and not file.suffix and not self.dry_run:
+            file.chmod(0o755)  # before husky 9, git runs the script itself
+        self._serves_another_store |= "memory-cli hook pre-commit" in edited
+        name = self._in_repository(file)
+        if self._is_tracked(file) or not has_ignore_rule(self.repository, name):
+            self.shared_paths.add(name)
+
+    def _exclude(self, file: Path, *, undo: bool = False) -> None:
+        private_list, name = self.repository.common_dir / "info/exclude", self._in_repository(file)
+        old = read_text(private_list)
+        if undo and has_block(old, name):
+            self._save(private_list, old, without_blocks(old, [name]))
+        elif not undo and not has_ignore_rule(self.repository, name):
+            self._save(private_list, old, with_block(old, name, f"/{name}\n"))
+
+    def _add_to_hook(self, file: Path, condition: str) -> None:
+        old = read_text(file)
+        editable = _SHELL.match(old) and os.access(file, os.X_OK) and not file.is_symlink()
+        if os.path.lexists(file) and not editable and BEGIN not in old:
+            self._move(file, file.with_name(file.name + _KEPT))
+        script = without_blocks(old, self._outdated) if editable or BEGIN in old else _OWN_HOOK
+        self._save(file, old, with_check(script, self._prefix, condition))
+        if not (self.dry_run or editable):
+            file.chmod(0o755)
+
+    def _take_out_of_hook(self, file: Path, hook: Path) -> None:
+        """`file` is `hook`, or what a manager renamed it to."""
+        old = read_text(file)
+        new = old if file.is_symlink() else without_blocks(old, [*self._outdated, self._prefix])
+        self._serves_another_store |= BEGIN in new
+        if new != old or file == hook:
+            self._save(file, old, "" if new == _OWN_HOOK else new)
+        for kept in (each.with_name(each.name + _KEPT) for each in (file, hook)):
+            if new == _OWN_HOOK and os.path.lexists(kept):
+                self._move(kept, file)
+                break
 
     def _save(self, file: Path, old: str, new: str) -> None:
         self._note(file, action_between(old, new))
@@ -183,22 +317,24 @@ class _Setup:
             file.rename(to)
 
     def _note(self, file: Path, action: str) -> None:
-        self.changes.append(FileChange(self.workspace.shown(str(file)), action))
+        if action == "removed" or self._actions.get(file, "unchanged") == "unchanged":
+            self._actions[file] = action
 
+    def _warn(self, file: Path, message: str) -> None:
+        notice = Notice("hook_manager", self.workspace.shown(str(file)), message)
+        if notice not in self.warnings:
+            self.warnings.append(notice)
 
-def _marker(workspace: Workspace) -> str:
-    return f"{_BEGIN} {workspace.prefix!a}"
+    def _in_repository(self, file: Path) -> str:
+        return file.resolve().relative_to(self.repository.root).as_posix()
 
-
-def _block(workspace: Workspace) -> re.Pattern[str]:
-    return re.compile(rf"(?ms)^{re.escape(_marker(workspace))}\r?\n.*?^{_END}\r?$\n?")
+    def _is_tracked(self, file: Path) -> bool:
+        return self.workspace.contains(file) and is_tracked(
+            self.repository, self._in_repository(file)
+        )
 
 
 def _pattern(folder: str, name: str) -> str:
     """For a file of attributes, in which `?` is the plainest way to match a space."""
     literal = re.sub(r"\s", "?", re.sub(r"[*?\[\\]", r"\\\g<0>", folder))
     return f"/{layout.joined(literal, name)}"
-
-
-def _text(file: Path) -> str:
-    return file.read_bytes().decode(errors="surrogateescape") if file.is_file() else ""

@@ -1,14 +1,14 @@
 """A change: a set of file writes and removals. Nothing else writes to a store."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from memory_cli.advice import Advice, Argument
-from memory_cli.git.commit import commit_paths
+from memory_cli.git.commit import commit_paths, unfinished_operation
 from memory_cli.git.compare import has_file
 from memory_cli.results import Json, Notice, Refused
-from memory_cli.store import allowed_secrets, journal, json_edit, layout, limits
+from memory_cli.store import allowed_secrets, journal, json_edit, layout, limits, unshared
 from memory_cli.store.allowed_secrets import secrets_in_file
 from memory_cli.store.config import with_setting
 from memory_cli.store.decoding import Unreadable, parse_object
@@ -127,6 +127,10 @@ class Change:
         journal.check_together(edits)
         for path, data in edits.items():
             self.check(path, None if verbatim else data)
+        if self.after.config.values.get(f"validate.severity.{unshared.CODE}") != "off":
+            kept = (path for path, data in edits.items() if data is not None)
+            ignored = unshared.ignored_files(self.workspace, kept)
+            self.warnings += map(self.workspace.shown_notice, ignored)
         written = Written(dry_run=self.options.dry_run, warnings=self.warnings)
         if self.options.dry_run:
             return written
@@ -165,9 +169,14 @@ class Change:
         try:
             commit = commit_paths(repository, paths, message)
         except Refused as refusal:
+            cause = refusal.message
+            if operation := unfinished_operation(repository):
+                cause += self._save_from_abort(operation)
+            elif hidden := [each for each in self.warnings if each.code == unshared.CODE]:
+                cause = f"{hidden[0].path}: {hidden[0].message}"
             raise Refused(
                 "not_committed",
-                f"The files are written but not committed. {refusal.message}",
+                f"The files are written but not committed. {cause}",
                 paths=[self.workspace.shown(path) for path in self.edits],
             ) from None
         told = "Commit this file too, or a clone opens the store with the reference tool's rules."
@@ -175,6 +184,19 @@ class Change:
             if commit and not has_file(repository, commit, self.workspace.repository_path(path)):
                 self.warn("config_not_committed", path, told)
         return commit
+
+    def _save_from_abort(self, operation: str) -> str:
+        """An abort leaves new files alone, but resets the others. Returns what to tell the user."""
+        from memory_cli.store.checkpoint import save_automatic
+
+        if not any(self._found.get(path) for path in self.edits):
+            return ""
+        told = " An abort may undo this edit."
+        if not self.options.no_checkpoint:
+            with suppress(Refused):
+                name = save_automatic(WorkTree(self.workspace), f"the end of the {operation}")
+                told += f" The checkpoint {name} holds it."
+        return told
 
 
 @contextmanager

@@ -7,16 +7,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from memory_cli.advice import Advice, Argument
-from memory_cli.git import refs
+from memory_cli.git import refs, trees
 from memory_cli.git.repository import Repository, blob_id
 from memory_cli.results import Refused, nearest
 from memory_cli.store import ids, layout, limits
 from memory_cli.store.decoding import Unreadable, too_large
+from memory_cli.store.relocation import prefix_among
 from memory_cli.store.revision import Revision
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 
 AUTOMATIC_KEPT = 50
+_REFS = "refs/memory-cli/checkpoints"
 _AUTOMATIC = re.compile(r"auto-([0-9]+)", re.IGNORECASE)
 _NOT_IN_A_REF = re.compile(r"[\s~^\[]|\.\.|@\{|\.lock$|^-")
 
@@ -33,8 +35,8 @@ class Checkpoint:
 def list_checkpoints(workspace: Workspace) -> list[Checkpoint]:
     """Newest first."""
     found = [
-        Checkpoint(ref.name, ref.date, ref.commit, ref.subject, bool(_number(ref.name)))
-        for ref in refs.refs_under(_repository(workspace), _folder(workspace))
+        Checkpoint(name, ref.date, ref.commit, ref.subject, bool(_number(name)))
+        for name, ref in _refs(workspace).items()
     ]
     return sorted(found, key=lambda saved: (saved.created, _number(saved.name)), reverse=True)
 
@@ -116,8 +118,10 @@ def _automatic_names(workspace: Workspace) -> list[str]:
     return sorted(names, key=_number)
 
 
-def remove(workspace: Workspace, names: Iterable[str]) -> None:
-    refs.delete_refs(_repository(workspace), (f"{_folder(workspace)}/{name}" for name in names))
+def remove(workspace: Workspace, names: list[str]) -> None:
+    known = _refs(workspace) if names else {}
+    doomed = (f"{_REFS}/{known[name].name}" for name in names if name in known)
+    refs.delete_refs(_repository(workspace), doomed)
 
 
 def saved_files(workspace: Workspace, saved: Checkpoint) -> dict[str, bytes]:
@@ -156,9 +160,25 @@ def _repository(workspace: Workspace) -> Repository:
     return workspace.require_git("A checkpoint")
 
 
+def _refs(workspace: Workspace) -> dict[str, refs.Ref]:
+    """By the checkpoint's name, with those that were saved before the store was moved."""
+    repository = _repository(workspace)
+    folders: dict[str, dict[str, refs.Ref]] = {}
+    for ref in refs.refs_under(repository, _REFS):
+        folder, _, name = ref.name.partition("/")
+        folders.setdefault(f"{_REFS}/{folder}", {})[name] = ref
+    found = folders.pop(_folder(workspace), {})
+    for saved in folders.values():
+        newest = max(saved.values(), key=lambda ref: ref.date)
+        files = trees.committed_files(repository, newest.commit)
+        if prefix_among(workspace, files) != workspace.prefix:
+            found = saved | found
+    return found
+
+
 def _folder(workspace: Workspace) -> str:
     """One for each store of the repository. A hash, since not every path is a valid ref."""
-    return f"refs/memory-cli/checkpoints/{blob_id(os.fsencode(workspace.prefix))[:8]}"
+    return f"{_REFS}/{blob_id(os.fsencode(workspace.prefix))[:8]}"
 
 
 def _number(name: str) -> int:

@@ -12,6 +12,7 @@ PAGE_ID_PREFIX = "concepts/"
 PROFILES = {"user": f"{PROFILE}/USER.md", "assistant": f"{PROFILE}/ASSISTANT.md"}
 # The folders that hold no entries, each with the suffix of its files.
 OTHER_FOLDERS = {TEST_CASES: ".json", REVIEWS: ".json", PROFILE: ".md"}
+FOLDERS = (MEMORIES, PAGE_ID_PREFIX.rstrip("/"), *OTHER_FOLDERS)
 
 
 def memory_path(memory_id: str) -> str:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import cached_property
 
 from memory_cli.git import trees
 from memory_cli.store import layout, limits
 from memory_cli.store.decoding import Unreadable, too_large
+from memory_cli.store.relocation import prefix_among
 from memory_cli.store.snapshot import Snapshot, Stamp, is_listed
 from memory_cli.store.workspace import Workspace
 
@@ -52,8 +53,12 @@ class Revision(Snapshot):
             )
         return self._blobs
 
+    @cached_property
+    def prefix(self) -> str:
+        return prefix_among(self.workspace, self.blobs)
+
     def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
-        place = self.workspace.repository_path(folder)
+        place = self.repository_path(folder)
         cut = len(layout.joined(place, ""))
         return {
             layout.joined(folder, path[cut:]): blob
@@ -62,7 +67,7 @@ class Revision(Snapshot):
         }
 
     def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
-        in_git = {path: self.workspace.repository_path(posixpath.normpath(path)) for path in paths}
+        in_git = {path: self.repository_path(path) for path in paths}
         present = {path: self.blobs[name] for path, name in in_git.items() if name in self.blobs}
         large = trees.larger_blobs(self.repository, list(present.values()), self._limit)
         yield from ((p, too_large(self._limit)) for p, blob in present.items() if blob in large)

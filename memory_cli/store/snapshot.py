@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
@@ -43,6 +44,15 @@ class Snapshot(ABC):
         """Count days in the user's zone. Call it before reading, and never for a test's verdict."""
         self.now, self.dates_from_history = self.workspace.local_now, dates_from_history
         return self
+
+    @property
+    def prefix(self) -> str:
+        """The store's folder from the top of the repository. A commit may have it elsewhere."""
+        return self.workspace.prefix
+
+    def repository_path(self, path: str) -> str:
+        """A store's path as git names it in this snapshot."""
+        return posixpath.normpath(posixpath.join(self.prefix, path))
 
     @abstractmethod
     def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
@@ -107,6 +117,10 @@ class Edited(Snapshot):
         self.notices = base.notices
         if layout.CONFIG not in edits:
             self.config = base.config
+
+    @property
+    def prefix(self) -> str:
+        return self.base.prefix
 
     def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
         from memory_cli.git.repository import blob_id

@@ -14,6 +14,7 @@ from memory_cli.advice import Advice, Argument
 from memory_cli.git.repository import Repository
 from memory_cli.results import Notice, Progress, Refused
 from memory_cli.store import layout, local_state
+from memory_cli.store.sparse import require_checked_out
 from memory_cli.text.local_zone import LOCAL_ZONE
 
 # What can change where the user's folders are.
@@ -141,19 +142,23 @@ def find_root(explicit: str | os.PathLike[str] | None = None, start: Path | None
     """The store that was named, else the nearest one from `start` or the current folder."""
     named = explicit or os.environ.get("MEMORY_CLI_STORE")
     start = (Path(named).expanduser() if named else start or Path.cwd()).resolve()
-    if found := store_in(start):
+    above = () if named else start.parents
+    if found := store_in(start) or next(filter(None, map(_store_above, above)), None):
+        require_checked_out([found])
         return found
-    for parent in () if named else start.parents:
-        for hidden in filter(is_store, _hidden_store(parent)):
-            return hidden
-        if has_config(parent):
-            return parent
+    places = (place for folder in (start, *above) for place in (folder / ".memory", folder))
+    require_checked_out(places, "memory_project_not_found")
     raise Refused(
         "memory_project_not_found",
         f"There is no memory store in {start}{'' if named else ' or above it'}.",
         Advice("Run `memory-cli init`, or name a store with {}.", Argument("store")),
         path=str(start),
     )
+
+
+def _store_above(folder: Path) -> Path | None:
+    hidden = next(filter(is_store, _hidden_store(folder)), None)
+    return hidden or (folder if has_config(folder) else None)
 
 
 def _hidden_store(folder: Path) -> list[Path]:

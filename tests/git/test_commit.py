@@ -153,3 +153,35 @@ def test_commit_says_when_the_config_is_not_in_git(project):
     assert warning_codes(first) == ["config_not_committed"]
     project.commit()
     assert "warnings" not in project.ok("add", "Logs are JSON.", "-q", "logs", "--commit")
+
+
+STARTS = {
+    "rebase": (["rebase", "side"], ["rebase", "--abort"]),
+    "rebase-apply": (["rebase", "--apply", "side"], ["rebase", "--abort"]),
+    "rebase-stop": (["rebase", "--exec", "false", "HEAD~"], ["rebase", "--abort"]),
+    "bisect": (["bisect", "start", "HEAD", "HEAD~3"], ["bisect", "reset"]),
+    "cherry-pick": (["cherry-pick", "side"], ["cherry-pick", "--abort"]),
+    "revert": (["revert", "--no-commit", "HEAD"], ["revert", "--abort"]),
+}
+
+
+@pytest.mark.parametrize("operation", STARTS)
+def test_what_is_written_during_an_operation_outlives_its_abort(project, operation):
+    project.memory("day", "Deploys go out on Tuesdays.")
+    project.configure(git={"auto_commit": True})
+    project.commit()
+    for branch, texts in (("side", "x"), ("trunk", "abc")):
+        project.git("switch", "-qc", branch, "main")
+        for text in texts:
+            project.write("file", text)
+            project.commit()
+    start, abort = STARTS[operation]
+    project.git(*start, check=False)
+    refusal = project.fails("add", "The cache is Redis.", "--id", "cache", "-q", "which cache")
+    assert refusal["error"] == "not_committed"
+    assert operation.partition("-")[0] in refusal["message"]
+    assert "auto-1" in project.fails("update", "day", "--priority", "61", "--commit")["message"]
+    project.git(*abort)
+    assert project.found("which cache")[0] == "cache"
+    project.ok("checkpoint", "restore", "auto-1")
+    assert project.load("memories/day.json")["priority"] == 61

@@ -17,8 +17,9 @@ from memory_cli.checks.validate.scope import (
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph
+from memory_cli.provenance.renames import revision_under
 from memory_cli.results import Notice, cut, nearest
-from memory_cli.store import layout
+from memory_cli.store import layout, unshared
 from memory_cli.store.checkpoint import store_paths
 from memory_cli.store.secrets import mask
 from memory_cli.store.snapshot import Snapshot
@@ -30,7 +31,7 @@ _ERRORS = (
 _WARNINGS = (
     *("ambiguous_link", "missing_heading", "untested", "supersedes_cycle", "stale_citation"),
     *("conflict", "rules_budget", "orphan_review", "unknown_field", "ignored_field"),
-    *("stray_queries", "not_a_file"),
+    *("stray_queries", "not_a_file", unshared.CODE),
 )
 PROBLEMS_SHOWN = 500
 # Each costs a search, and a first commit may bring tens of thousands of memories.
@@ -121,6 +122,8 @@ def _faults(snapshot: Snapshot, scope: set[str] | None) -> list[Fault]:
     faults = list(map(Fault.of, [*Cases.of(snapshot).notices(), *corpus.notices()]))
     reported = {fault.path for fault in faults if fault.code in _ERRORS}
     faults += in_file.schema_faults(snapshot, files, reported)
+    if not revision_under(snapshot):
+        faults += map(Fault.of, unshared.ignored_files(snapshot.workspace, files))
     return [
         *faults,
         *_unknown_codes(snapshot),

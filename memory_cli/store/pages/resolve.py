@@ -75,12 +75,12 @@ class Resolver:
     def __init__(self, snapshot: Snapshot, named: Callable[[str], Iterable[Entry]]) -> None:
         self.snapshot = snapshot
         self.named = named
-        self._pages_dir = snapshot.workspace.repository_path(snapshot.config["pages.dir"])
+        self._pages_dir = snapshot.repository_path(snapshot.config["pages.dir"])
         self._near: dict[str, dict[str, Entry]] = {}
 
     def place(self, entry: Entry) -> str:
         """An entry's path from the top of the repository."""
-        return _nfc(self.snapshot.workspace.repository_path(entry.path))
+        return _nfc(self.snapshot.repository_path(entry.path))
 
     def by_id(self, entry_id: str) -> Entry | None:
         """What a memory's edge points to."""
