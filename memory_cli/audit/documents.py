@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memory_cli.references import instruction_files
 from memory_cli.references.tree import Tree
 from memory_cli.results import Notice, Refused
+from memory_cli.statements import followed_digest, text_digest
 from memory_cli.store.decoding import Unreadable, check_size, decode
 from memory_cli.store.entry import HISTORY_PRIORITY
 from memory_cli.store.snapshot import Snapshot
@@ -51,7 +52,9 @@ def default_documents(
     paths = [path for path in sorted(tree.blobs) if _is_instructions(path)]
     documents = _with_linked(tree, paths, warnings)
     seen = {document.path for document in documents}
-    entries = [path for path in _entry_paths(snapshot) if path in tree.blobs and path not in seen]
+    entries = [
+        path for path in _entry_paths(snapshot, seen) if path in tree.blobs and path not in seen
+    ]
     return documents + _decode_all(dict(tree.read(entries)), warnings)
 
 
@@ -109,7 +112,7 @@ def _linked_paths(document: Document) -> Iterator[str]:
     return (posixpath.normpath(posixpath.join(folder, name)) for name in names)
 
 
-def _entry_paths(snapshot: Snapshot | None) -> list[str]:
+def _entry_paths(snapshot: Snapshot | None, audited: set[str]) -> list[str]:
     """Of the entries that claim to be true today: not the record of an event."""
     if snapshot is None:
         return []
@@ -120,6 +123,8 @@ def _entry_paths(snapshot: Snapshot | None) -> list[str]:
         for entry in Corpus.of(snapshot).entries()
         if entry.is_live(snapshot.now) and entry.priority > HISTORY_PRIORITY
         if entry.kind != "episodic"
+        # An import says what its file does, and that is where it is mended.
+        if entry.source not in audited or followed_digest(entry) != text_digest(entry.content)
     )
 
 

@@ -165,6 +165,10 @@ def staleness_of(snapshot: Snapshot, entry: Entry) -> Staleness:
         from memory_cli.citations.references import reference_causes
 
         causes += reference_causes(snapshot, entry)
+    if entry.statement:
+        from memory_cli.citations.imported import statement_causes
+
+        causes += statement_causes(snapshot, entry)
     return Staleness(tuple(sorted(causes, key=lambda cause: not cause.contradictions)))
 
 

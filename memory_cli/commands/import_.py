@@ -1,7 +1,7 @@
-"""Turn what you already have into memories. Importing again adds only what is new.
+"""Turn what you already have into memories. Importing again follows what has changed.
 
-It reads AGENTS.md, CLAUDE.md, MEMORY.md with its topic files, Cursor rules, Copilot instructions,
-SKILL.md, JSON or JSON Lines of memories, and transcripts. A folder is searched for these.
+It reads AGENTS.md, CLAUDE.md, MEMORY.md with its topic files, the rules of Cursor, Copilot and
+others, SKILL.md, JSON or JSON Lines of memories, and transcripts. A folder is searched for these.
 """
 
 from __future__ import annotations
@@ -13,12 +13,14 @@ from memory_cli.commands import _input, _options
 from memory_cli.importing.files import import_files
 from memory_cli.importing.memories import ImportResult
 from memory_cli.importing.sources import SourceFile, find_sources
+from memory_cli.importing.sync import ImportOutcome
 from memory_cli.results import plural
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
 
 EXAMPLE = "memory-cli import AGENTS.md .cursor/rules --dry-run"
+_STYLES = {"added": "green", "refused": "bold red"}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,11 +38,7 @@ def run(args: Namespace) -> ImportResult:
 
 def view(result: ImportResult, screen: Screen) -> None:
     for outcome in result.results:
-        place = (f" {outcome.source}:{outcome.place}", "dim")
-        if outcome.action == "added":
-            screen.line(("added  ", "green"), f" {outcome.id}", place)
-        else:
-            screen.paragraph(("refused", "bold red"), place, f": {outcome.message}")
+        view_outcome(outcome, screen)
     for kept in result.transcripts:
         masked = f", secrets masked in {kept.masked:,}" if kept.masked else ""
         screen.line(
@@ -50,12 +48,30 @@ def view(result: ImportResult, screen: Screen) -> None:
         )
     if result.omitted:
         screen.line((f"and {result.omitted:,} more", "dim"))
-    counts = [f"Imported {plural(result.added, 'memory', 'memories')}"]
-    counts[0] += f" from {plural(len(result.files), 'file')}"
-    counts += [f"{result.skipped:,} known already"] if result.skipped else []
-    counts += [f"{result.refused:,} refused"] if result.refused else []
-    screen.written(result, f"{', '.join(counts)}.")
+    screen.written(result, f"Imported {summary_of(result)}.")
     if result.note:
         screen.paragraph((result.note, "yellow"))
     if result.added > sum(kept.added for kept in result.transcripts) and not result.dry_run:
-        screen.paragraph(("`memory-cli list --untested` shows which still need a test.", "dim"))
+        screen.paragraph(("`memory-cli maintain --draft-tests` gives them tests.", "dim"))
+
+
+def view_outcome(outcome: ImportOutcome, screen: Screen) -> None:
+    place = f" {outcome.source}:{outcome.place}" if outcome.place else f" {outcome.source}"
+    screen.line(
+        (f"{outcome.action:<7}", _STYLES.get(outcome.action, "yellow")),
+        f" {outcome.id}" if outcome.id else "",
+        (place, "dim"),
+        f": {outcome.message}" if outcome.message else "",
+    )
+
+
+def summary_of(result: ImportResult) -> str:
+    added = f"{plural(result.added, 'memory', 'memories')} from {plural(len(result.files), 'file')}"
+    others = {
+        "updated": result.updated,
+        "retired": result.retired,
+        "to review": result.to_review,
+        "known already": result.skipped,
+        "refused": result.refused,
+    }
+    return ", ".join([added, *(f"{count:,} {fate}" for fate, count in others.items() if count)])

@@ -1,4 +1,7 @@
-"""Wire the store up to an agent client or to git, fetch the model, or print shell completions.
+"""Adopt the tool in this repository, or wire up one client, git, the model or a shell.
+
+With no target it makes the store, imports the instruction files, wires up git and the clients that
+are in use, and audits the instructions.
 
 A client gets the MCP entry, its hooks, a short section in its instructions, and the skill. They
 are merged into the files that are there, and running this again brings them up to date.
@@ -12,11 +15,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from memory_cli.commands import SUMMARIES, _options, module_name
+from memory_cli.commands._adoption import run_adoption, view_adoption
 from memory_cli.commands._output import Raw
 from memory_cli.commands._parser import Parser
 from memory_cli.hooks.clients import CLIENTS as HOOK_CLIENTS
 from memory_cli.results import Refused, UsageError
 from memory_cli.search.semantic.download import ReadyModel, download_model
+from memory_cli.setup.adoption import Adoption
 from memory_cli.setup.git_hooks import GitSetup, setup_git
 from memory_cli.setup.install import ClientSetup, setup_client
 
@@ -39,7 +44,11 @@ _STYLES = {"created": "green", "updated": "yellow", "removed": "red", "unchanged
 
 
 def configure(parser: ArgumentParser) -> None:
-    targets = parser.add_subparsers(dest="target", metavar="TARGET", required=True)
+    # Under a name of its own, or a target's default for --dry-run would replace it.
+    parser.add_argument(
+        "--dry-run", action="store_true", dest="rehearse", help="check it all, and write nothing"
+    )
+    targets = parser.add_subparsers(dest="target", metavar="TARGET")
 
     def target(name: str, text: str, example: str = "") -> ArgumentParser:
         epilog = f"example:\n  memory-cli setup {name} {example}".rstrip()
@@ -61,7 +70,9 @@ def configure(parser: ArgumentParser) -> None:
     shell.add_argument("shell", nargs="?", choices=_SHELLS, help="default: $SHELL, or bash")
 
 
-def run(args: Namespace) -> ClientSetup | GitSetup | ReadyModel | Raw:
+def run(args: Namespace) -> Adoption | ClientSetup | GitSetup | ReadyModel | Raw:
+    if args.rehearse and args.target:
+        raise UsageError("Give --dry-run after the target, if that takes it.")
     if args.target == "shell":
         return Raw(_completions(args.shell))
     if args.target == "model":
@@ -70,6 +81,8 @@ def run(args: Namespace) -> ClientSetup | GitSetup | ReadyModel | Raw:
         raise UsageError(
             "Run this in a project, without --user: its context includes the personal store."
         )
+    if args.target is None:
+        return run_adoption(args)
     workspace, write = _options.workspace(args), _options.write_options(args)
     if args.target == "git":
         return setup_git(workspace, write, remove=args.remove, local=args.local)
@@ -102,7 +115,10 @@ def _completions(shell: str | None) -> str:
     return shtab.complete(parser, shell or (login if login in _SHELLS else "bash")) + "\n"
 
 
-def view(result: ClientSetup | GitSetup | ReadyModel, screen: Screen) -> None:
+def view(result: Adoption | ClientSetup | GitSetup | ReadyModel, screen: Screen) -> None:
+    if isinstance(result, Adoption):
+        view_adoption(result, screen)
+        return
     if isinstance(result, ReadyModel):
         screen.line(("Downloaded " if result.downloaded else "Ready: ", "green"), result.model)
         screen.line((result.path, "dim"))

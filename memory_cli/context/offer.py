@@ -1,6 +1,6 @@
 """The items that one store offers for a context block, before any budget is applied."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -55,6 +55,8 @@ class Request(NamedTuple):
     action: Action | None = None
     # For a subagent, whose task is not known.
     rules_only: bool = False
+    # Whether the client has read an entry's words by itself, in an instruction file.
+    is_loaded: Callable[[Snapshot, Entry], bool] | None = None
 
 
 class Offer:
@@ -76,6 +78,7 @@ class Offer:
         self._for_action = self._entries_for(request.action) if request.action else []
         if request.action:
             rules = [entry for entry, _ in self._for_action if entry.pinned]
+        rules = [rule for rule in rules if not self._is_loaded(rule)]
         self.standing = [self._item(RULES, rule) for rule in dict.fromkeys(rules)]
         if not request.action:
             self._unread = self._unreadable_files()
@@ -152,7 +155,12 @@ class Offer:
             and self._filters.accepts(entry)
             and self._applies_here(entry)
             and (not entry.is_page or self._snapshot.config["context.pages"])
+            and not self._is_loaded(entry)
         )
+
+    def _is_loaded(self, entry: Entry) -> bool:
+        is_loaded = self._request.is_loaded
+        return bool(is_loaded and not self.personal and is_loaded(self._snapshot, entry))
 
     def _applies_here(self, entry: Entry) -> bool:
         if not entry.applies_to or self.personal:

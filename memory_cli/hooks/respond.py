@@ -15,6 +15,7 @@ from memory_cli.context.offer import Action, Request
 from memory_cli.context.sessions.state import SentItems, digest
 from memory_cli.git.deadline import time_limit
 from memory_cli.hooks.event import Event, Moment
+from memory_cli.hooks.loaded import LoadedInstructions
 from memory_cli.hooks.watchlist import WatchlistFile, paths_from
 from memory_cli.results import Refused
 from memory_cli.store import usage
@@ -77,6 +78,14 @@ class _Responder:
                 self.sent.forget()
         return ""
 
+    def _without_loaded(self, request: Request) -> Request:
+        """Not for a subagent, since some are given no instruction files."""
+        if self.event.agent:
+            return request
+        touched = request.action.files if request.action else ()
+        loaded = LoadedInstructions(self.client, Path(self.event.folder or "."), self.sent, touched)
+        return request._replace(is_loaded=loaded.has)
+
     def _block(self, request: Request, sent: SentItems) -> str:
         return build(self.workspace, request, sent, self.session).text
 
@@ -98,7 +107,7 @@ class _Responder:
             logged = "startup" if source in ("", "new") else source
             usage.record(self.workspace, "session_start", session=self.session, source=logged)
             _export_session(self.session)
-        return self._block(self.request, self.sent)
+        return self._block(self._without_loaded(self.request), self.sent)
 
     def _answer_prompt(self) -> str:
         sessions.set_current(self.workspace, self.session)
@@ -106,7 +115,7 @@ class _Responder:
         if self.event.prompt.strip() and not prompt:
             return ""
         request = self.request._replace(prompt=prompt, budget_setting=_PROMPT_BUDGET)
-        return self._block(request, self.sent)
+        return self._block(self._without_loaded(request), self.sent)
 
     def _answer_action(self) -> str:
         """A file is answered once, or each edit would bring more of what did not fit."""
@@ -119,7 +128,7 @@ class _Responder:
             action=Action(list(keys), self.event.command),
             budget_setting=_PROMPT_BUDGET,
         )
-        result = build(self.workspace, request, self.sent, self.session)
+        result = build(self.workspace, self._without_loaded(request), self.sent, self.session)
         # What a patch of several files left out still comes when one of them is touched again.
         if result.text and (len(keys) == 1 or not result.omitted):
             self.sent.add(keys.values())

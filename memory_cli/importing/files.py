@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from memory_cli.importing.episodes import import_transcript
 from memory_cli.importing.formats import holds_json, source_name
-from memory_cli.importing.memories import Conversation, ImportOutcome, ImportResult, import_memories
+from memory_cli.importing.memories import Conversation, ImportResult, import_memories
 from memory_cli.importing.sources import SourceFile
+from memory_cli.importing.sync import ImportOutcome
 from memory_cli.results import Refused
 from memory_cli.store.change import WriteOptions
 from memory_cli.store.workspace import Workspace

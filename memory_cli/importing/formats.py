@@ -7,20 +7,32 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from memory_cli.importing.prose import statements
 from memory_cli.importing.scopes import rule_scope
 from memory_cli.importing.sources import JSON_SUFFIXES, SourceFile, linked_topics
-from memory_cli.references.instruction_files import INDEX, INSTRUCTIONS, OWN_NAME, SKILL
+from memory_cli.references.instruction_files import INDEX, INSTRUCTIONS, OWN_NAME, included_names
 from memory_cli.results import Json
+from memory_cli.statements import DETACHED, text_digest
+from memory_cli.statements.document import InstructionFile, front_text, parse_instructions
 from memory_cli.store.decoding import Unreadable, decode, parse_documents
-from memory_cli.store.pages.frontmatter import read_frontmatter
-from memory_cli.store.pages.source import Source, with_unix_line_ends
 from memory_cli.store.workspace import Workspace
 
-_OWN_SECTION = re.compile(r"(?s)<!-- memory-cli:begin -->.*?<!-- memory-cli:end -->")
+# What a statement takes from its place in the file.
+SETTING_FIELDS = ("subject", "applies_to")
+_INCLUDE_LINE = re.compile(
+    r"(?i)(?:.*:\n)?(?:(?:please |also )?(?:see|read|follow|refer to)\b[\w ]{0,40}"
+    r"|[\w *]{1,40}[:*-]* )?"
+    r"(@\S+)(?: (?:for|and|[-–—]) [^.\n]*(?:\.\w[^.\n]*)*\.?)?"
+)
+_INDEX_LINE = re.compile(
+    r"(?:See )?[*_]*(\[[^\n]*?[\])]|`[^`\n]+`|[\w./-]+\.md)[*_]*(?:[ .]*$| *[-–—:] | for )"
+)
 _LIST_KEYS = ("memories", "results", "matches")
 _CONTENT_KEYS = ("content", "memory", "text")
 _SNIFFED_BYTES = 1024
+
+
+class AboutTheUser(Exception):
+    """The file is an agent's note on one person, which a team's store should not hold."""
 
 
 class ImportItem(NamedTuple):
@@ -30,7 +42,7 @@ class ImportItem(NamedTuple):
 
 
 def read_items(workspace: Workspace, file: SourceFile) -> list[ImportItem]:
-    """Raises Unreadable."""
+    """Raises Unreadable or AboutTheUser."""
     name = source_name(workspace, file.path)
     text = decode(file.data)
     if "\0" in text:
@@ -38,13 +50,21 @@ def read_items(workspace: Workspace, file: SourceFile) -> list[ImportItem]:
     if holds_json(file):
         records = _records(parse_documents(text))
         return [ImportItem(_candidate(record, name), n) for n, record in enumerate(records, 1)]
-    front, body = _split_frontmatter(file.data)
-    if file.path and file.path.name.lower() == SKILL.lower():
-        return list(_skill(file.path, front, body.strip(), name))
+    parsed = parse_instructions(file.path.name if file.path else "", file.data)
+    if _is_about_the_user(parsed.front) and not workspace.is_personal:
+        raise AboutTheUser
     shared: Json = {"source": name}
-    if globs := _scope(workspace, file, front):
-        shared["applies_to"] = globs
-    return list(_instructions(file, front, body, shared))
+    if file.path and parsed.is_skill:
+        found = _skill(file.path, parsed)
+    else:
+        found = _instructions(file, parsed)
+        if globs := _scope(workspace, file, parsed.front):
+            shared["applies_to"] = globs
+    is_followed = source_path(workspace, file.path) is not None
+    items = [ImportItem(fields | shared, line) for fields, line in found]
+    for item in items:
+        item.candidate["statement"] = _mark(item.candidate) if is_followed else DETACHED
+    return items
 
 
 def holds_json(file: SourceFile) -> bool:
@@ -58,74 +78,60 @@ def holds_json(file: SourceFile) -> bool:
 
 def source_name(workspace: Workspace, path: Path | None) -> str:
     """Never an absolute path, which would mean nothing in another clone."""
-    return (_from_top(workspace, path) or path.name) if path else "standard input"
+    return (source_path(workspace, path) or path.name) if path else "standard input"
 
 
-def _instructions(file: SourceFile, front: Json, body: str, shared: Json) -> Iterator[ImportItem]:
+def source_path(workspace: Workspace, path: Path | None) -> str | None:
+    """The file behind any link, from the top of the repository. None if it is outside."""
+    return _from_top(workspace, Path(os.path.realpath(path))) if path else None
+
+
+def _instructions(file: SourceFile, parsed: InstructionFile) -> Iterator[tuple[Json, int]]:
     if file.path and file.path.stem == OWN_NAME:
         return
-    title = _text(front, "name") or _text(front, "description")
-    for found in statements(_OWN_SECTION.sub(lambda own: "\n" * own[0].count("\n"), body)):
-        if file.path and file.path.name == INDEX and _is_only_a_link(file.path.parent, found.text):
-            continue
-        fields = {
-            "content": found.text,
-            "subject": " > ".join(found.headings) or title,
-            "kind": "procedural" if found.is_procedure else "",
-        }
-        yield ImportItem(
-            {key: value for key, value in fields.items() if value} | shared, found.line
-        )
+    title = front_text(parsed.front, "name") or front_text(parsed.front, "description")
+    for found in parsed.statements:
+        if not (file.path and _is_only_a_pointer(file.path, found.text)):
+            fields = {
+                "content": found.text,
+                "subject": " > ".join(found.headings) or title,
+                "kind": "procedural" if found.is_procedure else "",
+            }
+            yield {key: value for key, value in fields.items() if value}, found.line
 
 
-def _is_only_a_link(folder: Path, text: str) -> bool:
-    """A line of an index, such as `[Testing](testing.md) — how to run it`."""
-    link = re.match(
-        r"(?:See )?[*_]*(\[[^\n]*?[\])]|`[^`\n]+`|[\w./-]+\.md)[*_]*(?:[ .]*$| *[-–—:] | for )",
-        text,
-    )
-    return bool(link and "\n" not in text and linked_topics(folder, link[1]))
+def _is_only_a_pointer(path: Path, text: str) -> bool:
+    """`See @README for an overview`, or an index's `[Testing](testing.md) — how to run it`."""
+    if include := _INCLUDE_LINE.fullmatch(text):
+        return any(os.path.isfile(path.parent / name) for name in included_names(include[1]))
+    link = path.name == INDEX and "\n" not in text and _INDEX_LINE.match(text)
+    return bool(link and linked_topics(path.parent, link[1]))
 
 
-def _skill(path: Path, front: Json, body: str, source: str) -> Iterator[ImportItem]:
-    name = _text(front, "name") or path.parent.name
-    content = f"{_text(front, 'description')}\n\n{body}".strip()
-    if content and name != OWN_NAME:
-        slug = "-".join(re.findall(r"\w+", name.lower()))[:60]
-        fields = {"id": f"skill-{slug}", "content": content, "kind": "procedural", "subject": name}
-        yield ImportItem(fields | {"tags": ["skill"], "source": source}, 1)
+def _skill(path: Path, parsed: InstructionFile) -> Iterator[tuple[Json, int]]:
+    name = front_text(parsed.front, "name") or path.parent.name
+    slug = "-".join(re.findall(r"\w+", name.lower()))[:60]
+    for found in parsed.statements if name != OWN_NAME else ():
+        fields = {"id": f"skill-{slug}", "content": found.text, "kind": "procedural"}
+        yield fields | {"subject": name, "tags": ["skill"]}, found.line
 
 
-def _split_frontmatter(data: bytes) -> tuple[Json, str]:
-    """The frontmatter's values, and the body with blank lines in its place."""
-    source = Source(data)
-    front = read_frontmatter(source)
-    values = front.values()
-    if front.fault:
-        # Cursor itself writes `globs: *.ts`, which is not YAML.
-        block = with_unix_line_ends(source.text[front.start : front.end])
-        block = re.sub(r"(?m)(?:^|[ \t])#.*", "", block)
-        pairs = re.findall(r"(?m)^([\w-]+):(.*(?:\n[ \t-].*)*)", block)
-        values = {
-            key: _strip_quotes(re.sub(r"\n\s*- ", ",", value).strip()) for key, value in pairs
-        }
-    padding = "\n" * (source.line_at(front.body_start) - 1)
-    return values, padding + with_unix_line_ends(source.text[front.body_start :])
+def _mark(fields: Json) -> str:
+    """A digest of the text, and a short one of the subject and scope that the file gave it."""
+    setting = ascii([fields.get(name) for name in SETTING_FIELDS])
+    return f"{text_digest(fields['content'])}-{text_digest(setting)[:4]}"
 
 
-def _strip_quotes(value: str) -> str:
-    return quoted[2] if (quoted := re.fullmatch(r"""(["'])((?:(?!\1).)*)\1""", value)) else value
-
-
-def _text(front: Json, key: str) -> str:
-    value = front.get(key)
-    return " ".join(value.split()) if isinstance(value, str) else ""
+def _is_about_the_user(front: Json) -> bool:
+    parts = (front, front.get("metadata"))
+    return any(isinstance(part, dict) and part.get("type") == "user" for part in parts)
 
 
 def _scope(workspace: Workspace, file: SourceFile, front: Json) -> list[str]:
     """A rule's globs, else the folder that a nested file speaks for."""
     nested = INSTRUCTIONS.fullmatch((file.origin and _from_top(workspace, file.origin)) or "")
-    return rule_scope(front, (nested and nested[1]) or "")
+    is_windsurf = file.path is not None and ".windsurf" in file.path.parts
+    return rule_scope(front, (nested and nested[1]) or "", is_windsurf=is_windsurf)
 
 
 def _from_top(workspace: Workspace, path: Path) -> str | None:

@@ -1,17 +1,28 @@
-"""Add what is new in some files, through the checks of `add`."""
+"""Add what is new in some files, through the checks of `add`, and follow what has changed."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memory_cli.authoring.add import AddOptions, add_in
 from memory_cli.authoring.candidate import invalid_candidate, with_defaults
-from memory_cli.importing.formats import ImportItem, read_items, source_name
+from memory_cli.importing.followers import followers
+from memory_cli.importing.formats import (
+    AboutTheUser,
+    ImportItem,
+    holds_json,
+    read_items,
+    source_name,
+    source_path,
+)
 from memory_cli.importing.sources import SourceFile
+from memory_cli.importing.sync import ImportOutcome, ImportSync, is_lapsed
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.facets import plain_content
-from memory_cli.results import Json, Refused, cut, plural
+from memory_cli.results import Json, Notice, Refused, cut, plural
 from memory_cli.search.filters import scope_of
+from memory_cli.statements import followed_digest, text_digest
 from memory_cli.store import fields, ids
 from memory_cli.store.change import Change, WriteOptions, Written, changing
 from memory_cli.store.decoding import Unreadable
@@ -21,19 +32,9 @@ from memory_cli.store.workspace import Workspace
 from memory_cli.text import globs
 
 _RESULTS_SHOWN = 100
+# In the order in which they are shown.
+_ACTIONS = ("refused", "review", "retired", "updated", "added")
 _AS_GIVEN = AddOptions(untested=True, complete=True)
-
-
-@dataclass
-class ImportOutcome:
-    # added or refused
-    action: str
-    source: str
-    # The line of a statement, or the number of a JSON record.
-    place: int
-    id: str | None = None
-    error: str | None = None
-    message: str | None = None
 
 
 @dataclass
@@ -55,6 +56,10 @@ class ImportResult(Written):
     files: list[str]
     # The refused ones first.
     results: list[ImportOutcome]
+    updated: int
+    retired: int
+    # Reworded memories whose statement has changed or gone.
+    to_review: int
     omitted: int = 0
     transcripts: list[Conversation] = field(default_factory=list)
     note: str | None = None
@@ -63,41 +68,93 @@ class ImportResult(Written):
 def import_memories(
     workspace: Workspace, files: Sequence[SourceFile], write: WriteOptions
 ) -> ImportResult:
-    """A statement or a file that is refused does not hold up the rest.
-
-    A conflict is only a warning: both statements were in force before the import, too.
-    """
     names = [source_name(workspace, file.path) for file in files]
-    items: list[tuple[str, ImportItem]] = []
-    added: list[ImportOutcome] = []
-    refused: list[ImportOutcome] = []
-    for name, file in zip(names, files, strict=True):
-        try:
-            items += [(name, item) for item in read_items(workspace, file)]
-        except Unreadable as fault:
-            place = fault.line or 1
-            refused.append(ImportOutcome("refused", name, place, None, fault.code, fault.message))
-    skipped = 0
-    with changing(workspace, replace(write, allow=write.allow | {"conflict"})) as change:
-        for done, (name, (candidate, place)) in enumerate(items, 1):
-            try:
-                with change.attempt():
-                    new_id = _add_if_new(change, candidate)
-            except Refused as refusal:
-                message = mask(refusal.message)
-                refused.append(ImportOutcome("refused", name, place, None, refusal.code, message))
-            else:
-                if new_id:
-                    added.append(ImportOutcome("added", name, place, new_id))
-                else:
-                    skipped += 1
-            workspace.progress("Importing", done, len(items))
+    with changing(workspace, write) as change:
+        outcomes, skipped = import_in(change, files)
+        counts = Counter(outcome.action for outcome in outcomes)
         origin = names[0] if len(names) == 1 else plural(len(names), "file")
-        written = change.apply(f"Import {plural(len(added), 'memory', 'memories')} from {origin}")
-    shown, omitted = cut([*refused, *added], _RESULTS_SHOWN)
+        imported = plural(counts["added"] + counts["updated"], "memory", "memories")
+        written = change.apply(f"Import {imported} from {origin}")
+    shown, omitted = cut(outcomes, _RESULTS_SHOWN)
     return ImportResult(
-        not refused, len(added), skipped, len(refused), names, shown, omitted, **vars(written)
+        not counts["refused"],
+        counts["added"],
+        skipped,
+        counts["refused"],
+        names,
+        shown,
+        omitted=omitted,
+        updated=counts["updated"],
+        retired=counts["retired"],
+        to_review=counts["review"],
+        **vars(written),
     )
+
+
+def import_in(change: Change, files: Sequence[SourceFile]) -> tuple[list[ImportOutcome], int]:
+    """What became of each statement and memory, and how many statements were known already.
+
+    One that is refused does not hold up the rest. A conflict is only a warning: both statements
+    were in force before the import, too.
+    """
+    workspace, options = change.workspace, change.options
+    outcomes: list[ImportOutcome] = []
+    items: list[tuple[str, ImportItem, bool]] = []
+    sources: dict[str, list[ImportItem]] = {}
+    for file in files:
+        found = _read_or_report(change, file, outcomes)
+        name = source_name(workspace, file.path)
+        is_followed = bool(source_path(workspace, file.path)) and not holds_json(file)
+        items += [(name, item, is_followed) for item in found or ()]
+        sources |= {name: found} if is_followed and found is not None else {}
+    change.options = replace(options, allow=options.allow | {"conflict"})
+    sync = _sync_with(change, sources)
+    outcomes += sync.outcomes
+    reported = {(outcome.source, outcome.place) for outcome in sync.outcomes}
+    skipped = 0
+    for done, (name, item, is_followed) in enumerate(items, 1):
+        if is_followed and sync.has_memory(item):
+            skipped += (name, item.place) not in reported
+        elif outcome := _add_or_report(change, name, item):
+            outcomes.append(outcome)
+        else:
+            skipped += 1
+        workspace.progress("Importing", done, len(items))
+    change.options = options
+    return sorted(outcomes, key=lambda outcome: _ACTIONS.index(outcome.action)), skipped
+
+
+def _read_or_report(
+    change: Change, file: SourceFile, outcomes: list[ImportOutcome]
+) -> list[ImportItem] | None:
+    name = source_name(change.workspace, file.path)
+    try:
+        return read_items(change.workspace, file)
+    except AboutTheUser:
+        message = f"{name} is about one person, and was left out. `import --user` keeps it."
+        change.warnings.append(Notice("personal", "", message))
+    except Unreadable as fault:
+        place = fault.line or 1
+        outcomes.append(ImportOutcome("refused", name, place, None, fault.code, fault.message))
+    return None
+
+
+def _sync_with(change: Change, sources: dict[str, list[ImportItem]]) -> ImportSync:
+    """The memories of a file that was deleted come along, since nobody can name it."""
+    found = list(followers(change.before))
+    deleted: dict[str, list[ImportItem]] = {name: [] for _, name, is_gone in found if is_gone}
+    sync = ImportSync(change, deleted | sources)
+    sync.follow([(entry, name) for entry, name, is_gone in found if is_gone or name in sources])
+    return sync
+
+
+def _add_or_report(change: Change, name: str, item: ImportItem) -> ImportOutcome | None:
+    try:
+        with change.attempt():
+            new_id = _add_if_new(change, item.candidate)
+    except Refused as refusal:
+        return ImportOutcome("refused", name, item.place, None, refusal.code, mask(refusal.message))
+    return ImportOutcome("added", name, item.place, new_id) if new_id else None
 
 
 def _add_if_new(change: Change, given: Any) -> str | None:
@@ -110,6 +167,9 @@ def _add_if_new(change: Change, given: Any) -> str | None:
     if "id" not in given and (setting := _scope_key(given)):
         candidate["id"] += "-" + ids.generate_id([], setting)
     corpus, content = Corpus.of(change.after), str(given["content"])
+    # A memory keeps its id as its statement changes, and the old words may come back beside it.
+    while "id" not in given and _has_moved_on(corpus.get(candidate["id"]), content):
+        candidate["id"] += "-" + ids.generate_id([], candidate["id"])
     if holder := corpus.get(str(candidate["id"])):
         if "id" in given and plain_content(holder.content) != plain_content(content):
             message = f"'{holder.id}' has other content in {given['source']}, and is left as it is."
@@ -122,6 +182,10 @@ def _add_if_new(change: Change, given: Any) -> str | None:
     return add_in(change, candidate, _AS_GIVEN, in_batch=True).id
 
 
+def _has_moved_on(holder: Entry | None, content: str) -> bool:
+    return holder is not None and followed_digest(holder) not in (None, text_digest(content))
+
+
 def _scope_key(given: Json) -> str:
     """The fields in which two memories with the same text may still differ."""
     names = ("applies_to", "occurred_at", "session", "position")
@@ -129,7 +193,9 @@ def _scope_key(given: Json) -> str:
 
 
 def _covers(known: Entry, given: Json) -> bool:
+    if is_lapsed(known):
+        return False
     scope = fields.read_fields(given, {"applies_to": fields.texts})[0].get("applies_to")
     # Anchors and escapes aside, since 0.1 stored none.
-    held = set(map(globs.as_path, scope_of(known)))
+    held = set(map(globs.as_path, [*known.applies_to, *scope_of(known)]))
     return not held or bool(scope and held.issuperset(map(globs.as_path, scope)))

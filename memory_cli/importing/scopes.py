@@ -7,19 +7,22 @@ from memory_cli.results import Json
 from memory_cli.store.decoding import Unreadable
 from memory_cli.text.globs import escape
 
-# The key that holds a rule's globs in Cursor, Copilot and Claude Code, and whether a glob with no
-# slash, such as `*.md`, holds at any depth there.
-_AT_ANY_DEPTH = {"globs": True, "applyTo": True, "paths": False}
+# The key that holds a rule's globs, and whether one with no slash, such as `*.md`, holds at any
+# depth. By their docs it holds only at the top in Cursor (`globs`) and Claude Code (`paths`).
+# Copilot (`applyTo`) anchors it on GitHub and not in VS Code, and Kiro does not say: both get the
+# wider reading, as does Windsurf, which has Cursor's key. Cline has Claude Code's.
+_AT_ANY_DEPTH = {"globs": False, "paths": False, "applyTo": True, "fileMatchPattern": True}
 _EVERYWHERE = ("**", "**/*")
 _MOST_BRACES = 100
 
 
-def rule_scope(front: Json, folder: str) -> list[str]:
+def rule_scope(front: Json, folder: str, *, is_windsurf: bool = False) -> list[str]:
     """A rule's globs, else the `folder` that its file speaks for. Empty means everywhere."""
     start = f"{escape(folder)}/" if folder else ""
     always = str(front.get("alwaysApply")).strip().lower() == "true"
+    always |= front.get("trigger") == "always_on" or front.get("inclusion") == "always"
     globs = [
-        _translate(glob, folder, at_any_depth)
+        _translate(glob, folder, at_any_depth or is_windsurf)
         for key, at_any_depth in _AT_ANY_DEPTH.items()
         for glob in ([] if always else _listed_globs(front.get(key)))
     ]
@@ -35,7 +38,7 @@ def _translate(glob: str, folder: str, at_any_depth: bool) -> str:
     sign, glob = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
     name = glob.removeprefix("./").lstrip("/")
     is_bare = "/" not in name.rstrip("/")
-    floats = is_bare and name == glob and (at_any_depth or name == "**")
+    floats = is_bare and name == glob and (at_any_depth or name in ("*", "**"))
     if folder:
         name = name.removeprefix(f"{folder}/").removeprefix(f"{escape(folder)}/")
         return f"{sign}{escape(folder)}/{'**/' if floats and name != '**' else ''}{name}"

@@ -43,6 +43,11 @@ def find_sources(paths: Iterable[str]) -> list[SourceFile]:
     return list(found.values())
 
 
+def instruction_sources(top: Path) -> list[SourceFile]:
+    """The instruction files in and below a folder, with those that they point to."""
+    return find_sources(map(str, _safe_files(_instruction_files(top), top)))
+
+
 def _linked_files(source: SourceFile, origin: Path) -> list[Path]:
     """The topic files of a MEMORY.md, and what an instruction file includes with `@`."""
     if source.path is None or source.path.name == SKILL or source.path.suffix in JSON_SUFFIXES:

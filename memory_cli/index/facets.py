@@ -18,7 +18,7 @@ def facets_of(entry: Entry) -> Iterator[str]:
         "retired": entry.status == "retired",
         "expires": entry.expires_at,
         "needs_review": entry.needs_review,
-        "cites": entry.citations or entry.references,
+        "cites": entry.citations or entry.references or entry.statement,
         "commands": entry.commands,
         "scoped": entry.applies_to,
     }

@@ -7,19 +7,25 @@ from urllib.parse import unquote
 # Files that instruct an agent in the folder where they stand. Group 1 is that folder.
 INSTRUCTIONS = re.compile(
     r"(?i)(.*?)(?:^|/)(?:(?:\.claude/)?(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?\.md"
-    r"|\.(?:cursor|windsurf|cline)rules|\.(?:cursor|claude)/rules/.+\.mdc?"
+    r"|\.(?:cursor|windsurf|cline)rules|\.(?:cursor|claude|windsurf)/rules/.+\.mdc?"
+    r"|\.clinerules/(?!workflows/|hooks/).+\.(?:md|txt)|\.kiro/steering/.+\.md"
     r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md)"
 )
 INDEX, SKILL = "MEMORY.md", "SKILL.md"
 # What `setup` wrote tells an agent about this tool, and is no memory.
 OWN_NAME = "memory-cli"
-_AGENT_FOLDERS = (".agents", ".claude", ".codex", ".cursor", ".gemini", ".github")
+_AGENT_FOLDERS = (
+    *(".agents", ".claude", ".clinerules", ".codex", ".cursor"),
+    *(".gemini", ".github", ".kiro", ".windsurf"),
+)
 _VENDORED = ("node_modules", "site-packages", "vendor")
 _LINKED = re.compile(
     r"(?m)\]\(<?([^()<>#\n]+\.md)[^()\n]*\)|\[\[([^\[\]|#\n]+)|`([^`\n]+\.md)`"
     r"|^(?:[-*+] )?([\w./-]+\.md)\b"
 )
-_INCLUDED = re.compile(r"(?<![\w`])@([\w./-]+\.md)\b")
+_INCLUDED = re.compile(r"(?<![\w`])@([\w./-]*\w)")
+_CODE = re.compile(r"(?ms)^[ \t>]*(`{3,}+|~{3,}+)[^`\n]*$.*?(?:^[ \t>]*\1|\Z)|`[^`\n]+`")
+_PROSE_SUFFIXES = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt")
 
 
 def is_searched_folder(name: str) -> bool:
@@ -35,8 +41,10 @@ def is_instruction_file(path: str) -> bool:
 
 
 def included_names(text: str) -> list[str]:
-    """The files that an instruction file includes with `@`, from its own folder."""
-    return _INCLUDED.findall(text)
+    """The prose that an instruction file may include with `@`, from its own folder."""
+    names = _INCLUDED.findall(_CODE.sub(" ", text.replace("\r\n", "\n")))
+    names += [f"{name}.md" for name in names if not posixpath.splitext(name)[1]]
+    return [name for name in names if posixpath.splitext(name)[1] in _PROSE_SUFFIXES]
 
 
 def topic_names(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from memory_cli.authoring.add import AddOptions, add_in
 from memory_cli.authoring.candidate import read_given
 from memory_cli.authoring.update import update_in
 from memory_cli.citations import stale_notice, staleness_of
+from memory_cli.citations.imported import detach_if_lost
 from memory_cli.citations.renewal import renew, require_uncontradicted
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
@@ -43,6 +44,7 @@ def apply_review(
             patch = {
                 "citations": _renew_citations(change, found, found.citations),
                 "needs_review": None,
+                **detach_if_lost(change.before, found),
             }
             decision.previous = editing.patch_memory(change, found, patch)
         else:

@@ -125,7 +125,7 @@ def scope_of(entry: Entry) -> list[str]:
     For `*.ts` in a rule under web/.cursor, 0.1's `import` stored `web/*.ts` and meant any depth.
     """
     rule = entry.applies_to and re.match(r"(.+/)\.(?:cursor|github)/", entry.source or "")
-    if not rule:
+    if not rule or entry.statement:
         return entry.applies_to
     bare = rf"^({re.escape(rule[1])})(?=\*[^*/][^/]*$)"
     return [re.sub(bare, r"\1**/", glob) for glob in entry.applies_to]

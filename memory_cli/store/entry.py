@@ -76,6 +76,8 @@ class Entry:
     pinned: bool = False
     applies_to: list[str] = field(default_factory=list)
     source: str | None = None
+    # Which statement of `source` it was imported from, as `importing/formats.py` writes it.
+    statement: str | None = None
     citations: list[Citation | str] = field(default_factory=list)
     # What the content names, as `audit/noting.py` writes it.
     references: list[str] = field(default_factory=list)

@@ -32,6 +32,7 @@ FIELDS: dict[str, fields.Reader] = {
     "pinned": fields.flag,
     "applies_to": fields.texts,
     "source": _source,
+    "statement": _source,
     "citations": fields.citations,
     "references": fields.texts,
     "edges": fields.edges,

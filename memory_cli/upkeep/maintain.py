@@ -11,6 +11,10 @@ from memory_cli.citations import (
     cited_path,
     stale_reason,
 )
+from memory_cli.citations.imported import statement_causes
+from memory_cli.importing.followers import followed_files
+from memory_cli.importing.memories import import_in
+from memory_cli.importing.sync import ImportOutcome
 from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Judge
 from memory_cli.results import Json, Refused
@@ -45,6 +49,8 @@ class MaintainResult(Written):
     compacted: int
     # Test cases whose entry is gone.
     orphan_tests: list[str] = field(default_factory=list)
+    # What following the imported files did.
+    imported: list[ImportOutcome] = field(default_factory=list)
     error: str | None = None
     message: str | None = None
 
@@ -58,12 +64,14 @@ def maintain(
 ) -> MaintainResult:
     """One change, and so one commit. A run that finds nothing new leaves no diff."""
     snapshot, due = prepare_verification(workspace, None, write, judged=judge is not None)
+    due = [entry for entry in due if not any(statement_causes(snapshot, entry))]
     findings = examine(snapshot, due, judge, auto_apply=auto_apply) + _examine_no_longer_stale(
         snapshot, due
     )
     with changing(workspace, write) as change:
         checked = [apply_finding(change, finding) for finding in findings]
         renamed = _follow_renames(change)
+        imported, _ = import_in(change, followed_files(change.before))
         retired = _retire_expired(change)
         written = change.apply("Maintain the memory store")
         # Reading what was just written is what brings the indexes up to date.
@@ -89,6 +97,7 @@ def maintain(
         orphans=unlinked,
         compacted=compacted,
         orphan_tests=list(map(workspace.shown, orphan_test_paths)),
+        imported=imported,
         error=fault.error if fault else None,
         message=fault.reason if fault else None,
         **vars(written),

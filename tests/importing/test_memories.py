@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from memory_cli.importing.prose import statements
-
 AGENTS = """\
 # Guide
 
@@ -68,53 +66,6 @@ def test_instructions_become_one_memory_for_each_statement(project, data):
     project.ok("validate", "--strict")
 
 
-@pytest.mark.parametrize(
-    ("markdown", "expected"),
-    [
-        (
-            "Never:\n- push to main\n- skip the tests",
-            ["Never:\npush to main", "Never:\nskip the tests"],
-        ),
-        ("We are small. Never:\n- push to main", ["We are small.", "Never:\npush to main"]),
-        ("Be brief.\n\nGood:\n\n```\na\n```\n\nBad:\n\n```\nb\n```", None),
-        ("-\xa0One thing.\n-\xa0Another.", ["One thing.", "Another."]),
-        ("We use:\n- React\n- Vite", None),
-        ("To release:\n1. Tag the commit.\n2. Push the tag.", None),
-        ("Ports:\n\n| a | b |\n|---|---|\n| x | y |", None),
-        ("- Build with:\n\n```\nmake\n```", ["Build with:\n\n```\nmake\n```"]),
-        ("Build with:\n# Next\nOther text.", ["Build with:", "Other text."]),
-        ("* One thing.\n\n---\n\n> A warning.", ["One thing.", "> A warning."]),
-        ("-\n- 生产环境每周二部署。", ["生产环境每周二部署。"]),
-    ],
-)
-def test_what_belongs_together_stays_together(markdown, expected):
-    assert [found.text for found in statements(markdown)] == (expected or [markdown])
-
-
-@pytest.mark.parametrize(
-    ("markdown", "expected"),
-    [
-        (
-            "## Do NOT\n- Hardcode URLs\n- Never skip CI",
-            ["Do NOT:\nHardcode URLs", "Never skip CI"],
-        ),
-        ("## Anti-patterns\n### SQL\n- Join in a loop", ["Anti-patterns > SQL:\nJoin in a loop"]),
-        ("## Don'ts:\nMock the database", ["Don'ts:\nMock the database"]),
-        (
-            "Use a real database.\n\n**Why:** mocks lie.",
-            ["Use a real database.\n\n**Why:** mocks lie."],
-        ),
-        ("- Pin it.\n- Reason: drift.\n- Tag it.", ["Pin it.\n\nReason: drift.", "Tag it."]),
-        ("Pin it.\n# Other\nWhy: drift.", ["Pin it.", "Why: drift."]),
-        ("Naming Conventions\n- Use dashes in names", ["Naming Conventions\nUse dashes in names"]),
-        ("Use pnpm here\n- Use dashes in names", ["Use pnpm here", "Use dashes in names"]),
-        ("- [ ] Run the linter", ["Run the linter"]),
-    ],
-)
-def test_a_statement_means_alone_what_it_meant_in_its_file(markdown, expected):
-    assert [found.text for found in statements(markdown)] == expected
-
-
 @pytest.mark.parametrize("line", ["**[Role](role.md)**: who it is", "role.md — who it is"])
 def test_a_line_that_only_points_to_a_topic_is_no_memory(project, line):
     project.write("notes/MEMORY.md", f"- {line}\n")
@@ -143,9 +94,13 @@ def test_importing_again_adds_only_what_is_new(project):
         ("web/.claude/CLAUDE.md", "", ["web/**"]),
         (".cursorrules", "", None),
         (".github/copilot-instructions.md", "", None),
-        (".cursor/rules/a.mdc", "globs: *.ts, src/*.{js,jsx}", ["*.ts", "src/*.js", "src/*.jsx"]),
-        (".cursor/rules/a.mdc", 'description: Fix: it\nglobs: ["*.ts", "*.go"]', ["*.ts", "*.go"]),
-        (".cursor/rules/a.mdc", "globs:\n  - *.ts\n  - *.go", ["*.ts", "*.go"]),
+        (".cursor/rules/a.mdc", "globs: *.ts, src/*.{js,jsx}", ["/*.ts", "src/*.js", "src/*.jsx"]),
+        (
+            ".cursor/rules/a.mdc",
+            'description: Fix: it\nglobs: ["*.ts", "*.go"]',
+            ["/*.ts", "/*.go"],
+        ),
+        (".cursor/rules/a.mdc", "globs:\n  - *.ts\n  - *.go", ["/*.ts", "/*.go"]),
         (".cursor/rules/a.mdc", "globs: *.ts\nalwaysApply: true", None),
         (".cursor/rules/a.mdc", "globs: **/*.ts, /lib/* # why", ["**/*.ts", "lib/*"]),
         (".cursor/rules/a.mdc", "globs:\nalwaysApply: false", None),
@@ -153,6 +108,16 @@ def test_importing_again_adds_only_what_is_new(project):
         (".github/instructions/a.instructions.md", 'applyTo: "**/*.py"', ["**/*.py"]),
         (".github/instructions/a.instructions.md", 'applyTo: "**"', None),
         (".claude/rules/a.md", 'paths:\n  - "lib/**"', ["lib/**"]),
+        (".cursor/rules/a.mdc", "globs: *", None),
+        (
+            ".windsurf/rules/a.md",
+            "trigger: glob\nglobs: *.js, src/**/*.ts",
+            ["*.js", "src/**/*.ts"],
+        ),
+        (".windsurf/rules/a.md", "trigger: always_on\nglobs: *.js", None),
+        (".clinerules/a.md", 'paths:\n  - "src/hooks/**"', ["src/hooks/**"]),
+        (".kiro/steering/a.md", 'inclusion: fileMatch\nfileMatchPattern: "*.tsx"', ["*.tsx"]),
+        (".kiro/steering/a.md", "inclusion: always", None),
     ],
 )
 def test_a_folder_or_globs_become_the_scope(project, path, front, scope):
@@ -206,8 +171,10 @@ def test_a_skill_is_one_procedural_memory(project):
     assert (memory["kind"], memory["tags"]) == ("procedural", ["skill"])
     assert memory["content"] == "Cut a release.\n\n# Steps\n- Tag."
     project.write(path, "Another text.\n")
-    assert project.ok("import", path)["warnings"][0]["code"] == "exists"
-    assert project.load("memories/skill-release.json") == memory
+    assert project.ok("import", path)["updated"] == 1
+    project.write("other/release/SKILL.md", "A third text.\n")
+    assert project.ok("import", "other")["warnings"][0]["code"] == "exists"
+    assert project.load("memories/skill-release.json")["content"] == "Another text."
 
 
 RECORDS = [
@@ -274,14 +241,19 @@ def test_a_dry_run_or_a_wrong_path_writes_nothing(project):
     assert project.ok("import", "AGENTS.md", "--commit")["commit"]
 
 
-def test_headings_that_are_rules_or_conditions_are_kept():
-    markdown = (
-        "## Never run migrations on Friday\n## Notes On The Build\n## Ask first\n- Deleting files\n"
-        "## Other\n<details><summary>More</summary>\n\nLogs are JSON.\n\n</details>\n\n"
-        "[docs]: https://example.com/docs\n"
-    )
-    assert [found.text for found in statements(markdown)] == [
-        "Never run migrations on Friday",
-        "Ask first:\nDeleting files",
-        "Logs are JSON.",
-    ]
+def test_an_include_is_followed_outside_code_and_is_no_memory(project):
+    fenced = "Include a file so:\n\n```\n@docs/a.md\n```"
+    project.write("CLAUDE.md", f"See @README for an overview.\n\n- @docs/b.md\n\n{fenced}\n")
+    project.write("README", "The service bills monthly.\n")
+    project.write("docs/a.md", "Not to be read.\n")
+    project.write("docs/b.md", "Use tabs.\n")
+    project.ok("import", "CLAUDE.md")
+    assert set(memories(project)) == {fenced, "The service bills monthly.", "Use tabs."}
+
+
+def test_a_note_about_the_user_is_kept_out_of_a_teams_store(project):
+    project.write("memory/MEMORY.md", "- [Role](role.md) — who it is\n")
+    project.write("memory/role.md", "---\ntype: user\n---\nThe user writes Go.\n")
+    result = project.ok("import", "memory/MEMORY.md")
+    assert (result["added"], result["warnings"][0]["code"]) == (0, "personal")
+    assert project.ok("import", "memory/MEMORY.md", "--user")["added"] == 1

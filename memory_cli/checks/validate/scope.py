@@ -91,7 +91,8 @@ def entries_citing(snapshot: Snapshot, paths: set[str]) -> list[Entry]:
     return [
         entry
         for entry in Corpus.of(snapshot).having("cites")
-        if any(
+        if (entry.statement and store_path(snapshot, entry.source or "") in paths)
+        or any(
             store_path(snapshot, cited) in paths or not code.exists(cited)
             for cited in map(cited_path, [*entry.citations, *entry.references])
         )

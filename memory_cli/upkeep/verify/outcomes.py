@@ -7,6 +7,7 @@ from memory_cli.authoring.references import note_references
 from memory_cli.authoring.update import update_in
 from memory_cli.browse.show import Evidence, evidence_of
 from memory_cli.citations import STALE_FLAG, format_location, staleness_of, ways_on
+from memory_cli.citations.imported import detach_if_lost
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, to_json
 from memory_cli.store import usage
@@ -126,6 +127,8 @@ def _edit_entry(
         checked.anchored = [format_location(c["path"], c.get("lines")) for c in new]
     if holds and (confirmed or verdict) and entry.references:
         patch |= note_references(change, vars(entry) | {"references": []})
+    if holds and (confirmed or verdict):
+        patch |= detach_if_lost(change.before, entry)
     if holds and finding.renewal.lost:
         message = f"It stays stale: {finding.renewal.losses}. Cite what it rests on now."
         change.warn("stale_citation", entry.path, message)

@@ -1,0 +1,57 @@
+"""Which memories follow which files."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from memory_cli.citations import checker_of
+from memory_cli.citations.imported import source_state
+from memory_cli.importing import unmarked
+from memory_cli.importing.formats import source_path
+from memory_cli.importing.sources import SourceFile, instruction_sources
+from memory_cli.index.corpus import Corpus
+from memory_cli.references.instruction_files import is_instruction_file
+from memory_cli.results import Refused
+from memory_cli.statements import followed_digest
+from memory_cli.store.entry import Entry
+from memory_cli.store.snapshot import Snapshot
+
+
+def followers(snapshot: Snapshot) -> Iterator[tuple[Entry, str, bool]]:
+    """Each memory that may follow a file, the file's name now, and whether it was deleted."""
+    code = checker_of(snapshot).code
+    for entry in Corpus.of(snapshot).entries():
+        if entry.source and (followed_digest(entry) or unmarked.may_be_imported(entry)):
+            name, is_deleted = entry.source, False
+            with suppress(Refused):
+                if code.exists(name):
+                    name = code.resolve(name)
+                elif (entry.statement or is_instruction_file(name)) and (
+                    state := source_state(snapshot, name)
+                ):
+                    name, is_deleted = state.path or name, state.path is None
+            yield entry, name, is_deleted
+
+
+def followed_files(snapshot: Snapshot) -> list[SourceFile]:
+    """The files that active memories were imported from, as far as this checkout may read them."""
+    workspace, code = snapshot.workspace, checker_of(snapshot).code
+    active = [(entry, name) for entry, name, _ in followers(snapshot) if entry.status == "active"]
+    names = {name for entry, name in active if entry.statement}
+    unsure = [(entry, name) for entry, name in active if not entry.statement]
+    if not active:
+        return []
+    # An included file has the scope of the one that includes it.
+    found: dict[str | None, SourceFile] = {}
+    with suppress(Refused):
+        found = {source_path(workspace, f.path): f for f in instruction_sources(workspace.boundary)}
+    for entry, name in unsure:
+        if name in found and name not in names and unmarked.is_as_imported(snapshot, entry, name):
+            names.add(name)
+    files = []
+    for name in sorted(names):
+        with suppress(Refused):
+            if (data := code.read(name)) is not None:
+                place = Path(workspace.boundary, name)
+                files.append(found.get(name) or SourceFile(place, data, place))
+    return files

@@ -1,0 +1,50 @@
+"""The hook does not repeat what the client has read by itself."""
+
+import pytest
+
+FACT = "The changelog is written by release-please."
+PROMPT = {
+    "hook_event_name": "UserPromptSubmit",
+    "prompt": "Remind me how the changelog is written.",
+}
+
+
+def is_injected(project, client, **event):
+    event = {"session_id": client, "cwd": str(project.root), **(event or PROMPT)}
+    return "release-please" in project.run("hook", "--client", client, stdin=event).out
+
+
+@pytest.mark.parametrize(
+    ("files", "told"),
+    [
+        ({"CLAUDE.md": FACT}, ["codex"]),
+        ({"AGENTS.md": FACT, "CLAUDE.md": "Be brief."}, ["claude"]),
+        ({"AGENTS.md": FACT, "CLAUDE.md": "@AGENTS.md"}, []),
+        ({"AGENTS.md": FACT, "CLAUDE.md": FACT}, []),
+        ({".claude/rules/a.md": FACT}, ["codex"]),
+        ({"GEMINI.md": FACT}, ["claude", "codex"]),
+    ],
+)
+def test_only_the_clients_that_do_not_load_a_file_get_its_statements(project, files, told):
+    for path, text in files.items():
+        project.write(path, text)
+    project.ok("import", ".")
+    assert [client for client in ("claude", "codex") if is_injected(project, client)] == told
+    assert project.found("changelog")
+
+
+def test_a_reworded_statement_is_news(project):
+    project.write("CLAUDE.md", FACT)
+    name = project.ok("import", ".")["results"][0]["id"]
+    project.ok("update", name, "--content", f"{FACT} Never edit it.")
+    assert is_injected(project, "claude")
+
+
+@pytest.mark.parametrize(("name", "expected"), [("CLAUDE.md", False), ("GEMINI.md", True)])
+def test_a_nested_file_is_loaded_when_the_agent_reads_beside_it(project, name, expected):
+    project.write(f"api/{name}", FACT)
+    project.write("api/a.go", "package a")
+    project.ok("import", ".")
+    read = {"tool_name": "Read", "tool_input": {"file_path": str(project.root / "api/a.go")}}
+    assert is_injected(project, "claude", hook_event_name="PostToolUse", **read) is expected
+    assert not is_injected(project, "claude")
