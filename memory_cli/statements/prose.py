@@ -46,9 +46,9 @@ _NEXT_STEP = re.compile(
 # Opens with a word that stands for what was said before.
 _REFERS_BACK = re.compile(
     r"(?:Otherwise|Instead,|However|Alternatively|Or|Both|They|It(?! is \w+ (?:to|that))"
-    r"|For (?:example|instance)|E\.g\.|In (?:that|this) case|If (?:so|not),|That|Those|(?:This|These)"
-    r"(?! (?:is an? |(?:\w+ )?(?:project|repo\w*|monorepo|codebase|file|document|guide|package"
-    r"|crate|directory|folder|module|app\w*|library|service|workspace)s?\b)))(?![\w-])"
+    r"|For (?:example|instance)|E\.g\.|In (?:that|this) case|If (?:so|not),|That|Those"
+    r"|(?:This|These)(?! (?:is an? |(?:\w+ )?(?:project|repo\w*|monorepo|codebase|file|document"
+    r"|guide|package|crate|directory|folder|module|app\w*|library|service|workspace)s?\b)))(?![\w-])"
 )
 _MAKES_A_SENTENCE = re.compile(
     r"(?i)\b(?:is|are|must|use|prefer|always|never|not|don['’]t|avoid)\b"
