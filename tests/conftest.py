@@ -19,6 +19,7 @@ pytest_plugins = [
     "tests.support.git_setup",
     "tests.support.guarded",
     "tests.support.judge",
+    "tests.support.layered",
     "tests.support.logged",
     "tests.support.model",
     "tests.support.packets",

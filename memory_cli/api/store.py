@@ -23,8 +23,10 @@ from memory_cli.api.arguments import (
     Texts,
 )
 from memory_cli.api.conversions import add_options, as_filters, as_json, as_strings, write_options
-from memory_cli.results import UsageError
+from memory_cli.results import Refused, UsageError
+from memory_cli.store.layers import Layers
 from memory_cli.store.reading import read
+from memory_cli.store.work_trees import store_for_paths
 from memory_cli.store.workspace import Workspace, find_root
 
 if TYPE_CHECKING:
@@ -104,12 +106,13 @@ class Store:
         from memory_cli.context.build import context
         from memory_cli.search.filters import repository_path
 
+        workspace = self._workspace_for(path)
         return context(
-            self._workspace,
+            workspace,
             prompt,
             budget=budget,
             session=session,
-            path=repository_path(self._workspace, os.fspath(path)) if path else None,
+            path=repository_path(workspace, os.fspath(path)) if path else None,
             tags=as_strings(tags),
             record=record,
         )
@@ -130,10 +133,12 @@ class Store:
         """List entries, retired ones too. The default limit is 100, and 0 means no limit."""
         from memory_cli.browse.listing import list_entries
 
-        return self._read(
+        workspace = self._workspace_for(filters.get("path"))
+        return read(
+            workspace,
             lambda snapshot: list_entries(
                 snapshot.for_user(dates_from_history=True),
-                as_filters(self._workspace, filters, ListFilters.__annotations__),
+                as_filters(workspace, filters, ListFilters.__annotations__),
                 text=search,
                 untested=untested,
                 stale=stale,
@@ -153,13 +158,24 @@ class Store:
         at: str | None = None,
         record: bool = True,
     ) -> api.ShowResult:
-        """One entry whole, by its id or by some of its text."""
+        """One entry whole, by its id or by some of its text. An id may be of another layer."""
+        from memory_cli.browse.elsewhere import find_elsewhere
         from memory_cli.browse.show import show
         from memory_cli.store import usage
 
-        shown = self._read(lambda snapshot: show(snapshot.for_user(), id, match), at=at)
+        workspace = self._workspace
+        try:
+            shown = self._read(lambda snapshot: show(snapshot.for_user(), id, match), at=at)
+        except Refused as refusal:
+            may_be_elsewhere = refusal.code == "not_found" and at is None
+            if not (may_be_elsewhere and id and (found := find_elsewhere(workspace, id))):
+                raise
+            layer, entry_id = found
+            workspace = layer.workspace
+            shown = Layers(self._workspace).read(layer, lambda s: show(s.for_user(), entry_id))
+            shown.store = layer.label or None
         if record and at is None:
-            usage.record(self._workspace, "read", ids=[shown.memory["id"]])
+            usage.record(workspace, "read", ids=[shown.memory["id"]])
         return shown
 
     def add(
@@ -236,10 +252,13 @@ class Store:
         commit: bool = False,
     ) -> api.EditResult:
         """Take an entry out of search and tests. Its file stays."""
+        from memory_cli.authoring.destination import write_where_cited
         from memory_cli.authoring.retire import retire
 
         write = self._write_options(dry_run, commit, allow)
-        return retire(self._workspace, id, write, reason=reason, match=match)
+        return write_where_cited(
+            self._workspace, [], lambda at: retire(at, id, write, reason=reason, match=match)
+        )
 
     def restore(
         self,
@@ -313,6 +332,9 @@ class Store:
     def _read(self, work: Callable[[Snapshot], T], *, at: str | None = None) -> T:
         return read(self._workspace, work, at=at)
 
+    def _workspace_for(self, path: StrPath | None) -> Workspace:
+        return store_for_paths(self._workspace, [os.fspath(path)] if path else [])
+
     def _write_options(
         self,
         dry_run: bool = False,
@@ -327,20 +349,30 @@ class Store:
     ) -> Sequence[api.SearchResult]:
         from memory_cli.search.recall import recall
 
-        checked = as_filters(self._workspace, filters, SearchFilters.__annotations__)
-        return recall(self._workspace, queries, filters=checked, **options)
+        workspace = self._workspace_for(filters.get("path"))
+        checked = as_filters(workspace, filters, SearchFilters.__annotations__)
+        return recall(workspace, queries, filters=checked, **options)
 
     def _add(self, candidate: object, write: WriteOptions, **options: Any) -> api.EditResult:
         from memory_cli.authoring.add import add
+        from memory_cli.authoring.destination import write_where_cited
 
-        return add(self._workspace, candidate, write, add_options(**options))
+        return write_where_cited(
+            self._workspace,
+            [candidate],
+            lambda at: add(at, candidate, write, add_options(**options)),
+        )
 
     def _add_many(
         self, candidates: Sequence[object], write: WriteOptions, **options: Any
     ) -> api.AddManyResult:
         from memory_cli.authoring.add import add_many
+        from memory_cli.authoring.destination import write_where_cited
 
-        return add_many(self._workspace, candidates, write, add_options(**options))
+        how = add_options(**options)
+        return write_where_cited(
+            self._workspace, candidates, lambda at: add_many(at, candidates, write, how)
+        )
 
     def _check_conflicts(self, candidate: object, **options: Any) -> api.ConflictsResult:
         from memory_cli.authoring.check_candidate import check_candidate
@@ -357,9 +389,13 @@ class Store:
         **options: Any,
     ) -> api.EditResult:
         from memory_cli.authoring.add import with_force
+        from memory_cli.authoring.destination import write_where_cited
         from memory_cli.authoring.update import update
 
-        return update(self._workspace, id, fields, with_force(write, force), **options)
+        write = with_force(write, force)
+        return write_where_cited(
+            self._workspace, [fields], lambda at: update(at, id, fields, write, **options)
+        )
 
     def _validate(
         self, paths: Sequence[str], *, at: str | None, **options: Any

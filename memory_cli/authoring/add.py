@@ -12,6 +12,7 @@ from memory_cli.authoring.candidate import invalid_candidate, read_candidate, wi
 from memory_cli.authoring.check_candidate import ConflictsResult, check_candidate
 from memory_cli.authoring.editing import EditResult
 from memory_cli.authoring.inheritance import inherited_citations, with_inherited
+from memory_cli.authoring.other_layers import with_overrides
 from memory_cli.authoring.proof import FORCE_OVERRIDES, prove
 from memory_cli.authoring.references import note_references
 from memory_cli.conflicts.find import Conflict
@@ -182,7 +183,7 @@ def _judge_conflicts(
 def _with_defaults_if_asked(snapshot: Snapshot, given: Any, how: AddOptions) -> Any:
     if not isinstance(given, dict):
         return given
-    given = with_inherited(snapshot, given)
+    given = with_inherited(snapshot, with_overrides(snapshot, given))
     return with_defaults(snapshot, given) if how.complete else given
 
 

@@ -15,6 +15,7 @@ from memory_cli.store.change import Change, WriteOptions, Written, changing, req
 from memory_cli.store.config import SETTINGS, with_setting
 from memory_cli.store.dialect import FORMAT
 from memory_cli.store.journal import KEEP_FILE
+from memory_cli.store.layers import stores_above
 from memory_cli.store.reading import current
 from memory_cli.store.sparse import require_checked_out
 from memory_cli.store.workspace import Workspace, is_store, store_in
@@ -46,6 +47,8 @@ class InitResult(Written):
     pages_dir: str | None = None
     page_count: int | None = None
     semantic: bool = False
+    # The stores above it, nearest first.
+    above: list[str] = field(default_factory=list)
 
 
 def default_root(folder: Path) -> Path:
@@ -117,6 +120,7 @@ def init(
         pages_dir=workspace.shown(pages_dir) if pages_dir else None,
         page_count=page_count,
         semantic=semantic,
+        above=[workspace.open(each).prefix for each in stores_above(workspace)],
         **vars(written),
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory_cli.advice import Advice, Argument, with_advice
+from memory_cli.authoring.other_layers import warn_of_other_layers
 from memory_cli.authoring.remedy import remedy, remedy_by_update
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.verdict import (
@@ -100,6 +101,7 @@ def _check_conflicts(
     after = change.after
     if new.is_page or (old and old.content == new.content and old.is_live(after.now)):
         return Findings()
+    warn_of_other_layers(change, new)
     cases = [] if old else Cases.of(after).for_entry(new.id)
     queries = [query for case in cases for query in case.queries]
     findings = find_conflicts(after, new, queries, [p for c in cases for p in c.must_include])

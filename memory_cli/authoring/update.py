@@ -9,6 +9,7 @@ from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring import corrections, editing
 from memory_cli.authoring.candidate import invalid_candidate, read_given
 from memory_cli.authoring.editing import EditResult
+from memory_cli.authoring.other_layers import with_overrides
 from memory_cli.authoring.proof import prove
 from memory_cli.authoring.references import note_references
 from memory_cli.browse.selection import select
@@ -47,7 +48,7 @@ def update_in(
     """Put the update into `change`, with all the checks."""
     before = change.after
     read = partial(read_given, before, allow_secret="secret" in change.options.allow)
-    fields, test, links, typos = read(given)
+    fields, test, links, typos = read(with_overrides(before, given, entry))
     if more_queries:
         asked = test.get("queries") or editing.queries_of(change, entry.id)
         more = read({"queries": list(more_queries)}).test["queries"]

@@ -4,6 +4,7 @@ from memory_cli.block.text import RULES, BlockItem, format_item
 from memory_cli.citations import citation_states, label, staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.store.entry import Entry, count_tokens
+from memory_cli.store.layers import PERSONAL, store_mark
 from memory_cli.store.snapshot import Snapshot
 
 
@@ -14,7 +15,7 @@ def entry_item(
     section: int,
     budget: int,
     *,
-    personal: bool = False,
+    store: str = "",
 ) -> BlockItem:
     part = entry.sections[section] if entry.sections and heading != RULES else None
     content, place = _passage(entry, section, budget) if part else (entry.content, "")
@@ -29,15 +30,19 @@ def entry_item(
         "contradicted": " by the code" * stale.contradicted,
         "unknown: ": _unknown_citations(snapshot, entry),
         "needs review: ": entry.needs_review,
+        "overrides ": ", ".join(entry.overrides),
         "superseded by ": ", ".join(_successors(snapshot, entry)),
     }
-    shown = ["personal"] if personal or snapshot.workspace.is_personal else []
+    shown = store_marks(snapshot, store)
     shown += [name + mark for name, mark in marks.items() if mark]
     # The key changes when the entry goes stale, so that it is sent again.
-    key = "\0".join([str(personal), entry.id, content, stale.reason or ""])
-    return BlockItem(
-        heading, entry.id, format_item(entry.id, shown, content), key, personal, content
-    )
+    key = "\0".join([entry.id, content, stale.reason or ""])
+    return BlockItem(heading, entry.id, format_item(entry.id, shown, content), key, store, content)
+
+
+def store_marks(snapshot: Snapshot, store: str) -> list[str]:
+    name = store or (PERSONAL if snapshot.workspace.is_personal else "")
+    return [store_mark(name)] if name else []
 
 
 def _unknown_citations(snapshot: Snapshot, entry: Entry) -> str:

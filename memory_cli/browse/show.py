@@ -51,6 +51,8 @@ class ShowResult:
     stale_reason: str | None = None
     contradicted: bool = False
     omitted: int = 0
+    # Where it comes from, if not from the nearest store.
+    store: str | None = None
     warnings: list[Notice] = field(default_factory=list)
 
 

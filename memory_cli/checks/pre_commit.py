@@ -7,17 +7,20 @@ It takes no lock, since `--commit` holds the store's own while git runs the hook
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_cli.checks.staged import Staged
+from memory_cli.git.hooks import staged_changes
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
 from memory_cli.store import layout
+from memory_cli.store.layers import own_stores
 from memory_cli.store.relocation import moved_store
 from memory_cli.store.revision import Revision
-from memory_cli.store.workspace import Workspace, find_root
+from memory_cli.store.workspace import Workspace, find_root, stores_around
 
 if TYPE_CHECKING:
     from memory_cli.audit.audit import Finding
@@ -37,12 +40,30 @@ class CommitCheck:
 
 
 def check_commit(store: str | None) -> CommitCheck:
-    """Judge the commit that is being made in the current folder."""
+    """Judge the commit that is being made in the current folder, in each store that it touches."""
     workspace = _own_store(store)
     staged = Staged.of(Revision.staged(workspace)) if workspace else None
     check = _check_staged(staged) if staged else CommitCheck()
+    for other in _other_stores(workspace, staged):
+        theirs = _check_staged(Revision.staged(other).derived(Staged))
+        check.ok = check.ok and theirs.ok
+        check.problems += theirs.problems
+        check.failures += theirs.failures
+        check.warnings += theirs.warnings
     check.false_lines = _false_lines(staged)
     return check
+
+
+def _other_stores(workspace: Workspace | None, staged: Staged | None) -> list[Workspace]:
+    """The others in whose folders the commit changes something."""
+    start = workspace or Workspace(Path.cwd())
+    if start.repository is None:
+        return []
+    changed = staged.changed if staged else staged_changes(start.repository)
+    base, top = start.root if staged else start.boundary, start.boundary
+    folders = {Path(os.path.normpath(base / path)).parent for path in changed}
+    roots = (root for folder in folders for root in stores_around(folder, top))
+    return [other for other in own_stores(start, roots) if other is not workspace]
 
 
 def _false_lines(staged: Staged | None) -> list[Finding]:

@@ -9,7 +9,7 @@ from memory_cli.checks.diff.entries import EntryChange
 from memory_cli.citations import label, ways_on
 from memory_cli.commands._edit_view import value_as_text
 from memory_cli.commands._screen import Part, Screen, printable
-from memory_cli.results import clipped, plural
+from memory_cli.results import Json, clipped, plural
 
 # In a line, a plain string is our own wording. A styled part may come from the store.
 Line = list[Part]
@@ -49,13 +49,13 @@ def view(result: DiffResult, screen: Screen) -> None:
     screen.paragraph((_verdict(result, sections), "green" if result.ok else "bold red"))
 
 
-def markdown(result: DiffResult) -> str:
+def markdown(result: DiffResult, store: str | None = None, room: int = _COMMENT_CHARS) -> str:
     sections = _sections(result)
-    lines = ["## Memory diff", "", _verdict(result, sections)]
+    heading = f"## Memory diff of {_code(store)}" if store else "## Memory diff"
+    lines = [heading, "", _verdict(result, sections)]
     if result.warnings:
         unread = [_about(warning.path, warning.message) for warning in result.warnings]
         sections.append(DiffSection("Warnings", "", unread))
-    room = _COMMENT_CHARS
     for title, _, items in sections:
         lines += ["", f"### {title} ({len(items):,})", ""]
         for place, (first, *details) in enumerate(items):
@@ -66,6 +66,18 @@ def markdown(result: DiffResult) -> str:
             room -= len(item) + 1
             lines.append(item)
     return "\n".join(lines) + "\n"
+
+
+def markdown_of_all(results: dict[str, DiffResult | Json]) -> str:
+    """The stores that have something to say, which share the room of one comment."""
+    told = {n: r for n, r in results.items() if isinstance(r, dict) or _sections(r) or r.warnings}
+    parts = [
+        f"## Memory diff of {_code(name)}\n\n{_code(result['message'])}\n"
+        if isinstance(result, dict)
+        else markdown(result, name, _COMMENT_CHARS // len(told))
+        for name, result in told.items()
+    ]
+    return "\n".join(parts) or f"## Memory diff\n\nNo change in {plural(len(results), 'store')}.\n"
 
 
 def _verdict(result: DiffResult, sections: list[DiffSection]) -> str:
@@ -137,6 +149,7 @@ def _findings(result: DiffResult) -> Iterator[DiffSection]:
                 (c.id, _ID),
                 " and ",
                 (", ".join(c.matching_ids), _ID),
+                *_origin(c.store),
                 f" ({c.kind}): ",
                 _text(c.reason),
             ]
@@ -162,7 +175,7 @@ def _entry(entry: EntryChange, verb: str = "") -> list[Line]:
     # A rule is shown whole: its last words bind an agent as much as its first.
     whole = entry.pinned
     text: Line = [] if "content" in entry.after else [": ", _text(entry.content, whole)]
-    lines: list[Line] = [[verb, (entry.id, _ID), *text]]
+    lines: list[Line] = [[verb, (entry.id, _ID), *_origin(entry.store), *text]]
     if entry.renamed_from:
         lines.append(["renamed from ", (entry.renamed_from, _ID)])
     for name in entry.fields:
@@ -173,6 +186,10 @@ def _entry(entry: EntryChange, verb: str = "") -> list[Line]:
         elif name != "id" or not entry.renamed_from:
             lines.append(_from_to(name, entry.before[name], entry.after[name], whole))
     return lines
+
+
+def _origin(store: str | None) -> Line:
+    return [" from ", (store, "dim")] if store else []
 
 
 def _about(name: str, message: str) -> list[Line]:

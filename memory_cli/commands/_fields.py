@@ -19,6 +19,7 @@ _LISTS = {
     "--applies-to": ("applies_to", "GLOB", "where it holds, from the top of the repository"),
     "--cite": ("citations", "PATH[:LINES|::SYMBOL]", "the code that it describes"),
     "--supersedes": ("supersedes", "ID", "retire that memory, and take over its queries"),
+    "--overrides": ("overrides", "ID", "replace that entry of a farther store, here only"),
     "--distinct-from": ("distinct_from", "ID", "both hold: do not call them a conflict again"),
     "--must-include": ("must_include", "PHRASE", "its test wants this in the content"),
     "--must-not-return": ("must_not_return", "ID", "its queries must not find that entry"),

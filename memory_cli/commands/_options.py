@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ActionsContainer
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -42,14 +43,18 @@ def workspace(args: Namespace) -> Workspace:
     if "workspace" not in args:
         if args.user and args.store:
             raise UsageError("Give --user or --store, not both.")
-        try:
-            now = start_of(date(args.now), None) if args.now else None
-        except ArgumentTypeError as fault:
-            raise UsageError(f"--now {fault}.") from None
+        now = fixed_now(args)
         root = _personal_store(args) if args.user else find_root(args.store)
         args.workspace = Workspace(root, now=now, progress=args.output.progress)
     opened: Workspace = args.workspace
     return opened
+
+
+def fixed_now(args: Namespace) -> datetime | None:
+    try:
+        return start_of(date(args.now), None) if args.now else None
+    except ArgumentTypeError as fault:
+        raise UsageError(f"--now {fault}.") from None
 
 
 def store(args: Namespace) -> DoorStore:

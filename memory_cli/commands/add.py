@@ -40,7 +40,14 @@ def run(args: Namespace) -> EditResult | AddManyResult:
             'Give the fact as `memory-cli add "TEXT" -q QUERY`, or give --file.'
             + (" The text goes before -q, which takes all that follows it." if swallowed else "")
         )
-    if not (args.file or args.queries or args.prompts or args.untested or args.supersedes):
+    if not (
+        args.file
+        or args.queries
+        or args.prompts
+        or args.untested
+        or args.supersedes
+        or args.overrides
+    ):
         raise UsageError(
             "Give at least one query with -q: what would a future reader ask to find this? "
             "Or pass --untested."

@@ -10,7 +10,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import TYPE_CHECKING
 
 from memory_cli.checks.diff.diff import FAIL_ON, ITEMS_SHOWN, DiffResult, diff
-from memory_cli.commands import _options
+from memory_cli.commands import _all_stores, _options
+from memory_cli.commands._all_stores import AllStores
 from memory_cli.commands._output import Raw
 
 if TYPE_CHECKING:
@@ -34,29 +35,38 @@ def configure(parser: ArgumentParser) -> None:
         "--format", choices=("json", "text", "markdown"), help="markdown suits a pull request"
     )
     parser.add_argument("--all", action="store_true", help=f"do not cut lists at {ITEMS_SHOWN}")
+    _all_stores.add_flag(parser)
 
 
-def run(args: Namespace) -> DiffResult | Raw:
+def run(args: Namespace) -> DiffResult | AllStores | Raw:
     if args.format in ("json", "text"):
         args.output.is_text = args.format == "text"
-    result = diff(
+    result = _all_stores.run_each(args, _diff, {}) if args.all_stores else _diff(args)
+    if args.format != "markdown":
+        return result
+    from memory_cli.commands._diff_view import markdown, markdown_of_all
+
+    text = markdown_of_all(result.stores) if isinstance(result, AllStores) else markdown(result)
+    return Raw(text, int(not result.ok))
+
+
+def _diff(args: Namespace) -> DiffResult:
+    return diff(
         _options.workspace(args),
         args.revisions,
         staged=args.staged,
         fail_on=args.fail_on,
         limit=None if args.all else ITEMS_SHOWN,
     )
-    if args.format != "markdown":
-        return result
-    from memory_cli.commands._diff_view import markdown
-
-    return Raw(markdown(result), int(not result.ok))
 
 
-def view(result: DiffResult, screen: Screen) -> None:
+def view(result: DiffResult | AllStores, screen: Screen) -> None:
     from memory_cli.commands import _diff_view
 
-    _diff_view.view(result, screen)
+    if isinstance(result, AllStores):
+        _all_stores.view_each(result, screen, _diff_view.view)
+    else:
+        _diff_view.view(result, screen)
 
 
 def _findings(typed: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Check the config, files, git, index, lock, hooks, clients, model and the last `maintain`.
+"""Check the config, files, git, index, lock, hooks, clients, model, layers and the last `maintain`.
 
 Each fault comes with its fix. An error fails the run, and a warning does not.
 """

@@ -62,6 +62,12 @@ def view(result: InitResult, screen: Screen) -> None:
     if result.pages_dir:
         pages = "the pages" if result.page_count is None else plural(result.page_count, "page")
         screen.line(f"It reads {pages} in {result.pages_dir}.")
+    if result.above:
+        screen.paragraph(
+            f"It adds to {' and '.join(result.above)}, above it: agents here get the entries of "
+            "each, and what is added here goes into this one. To replace an entry from above in "
+            "this folder only, add yours with --overrides ID."
+        )
     if result.semantic:
         screen.line("Search by meaning is on.")
     for change, failures in result.tests.items():

@@ -14,6 +14,7 @@ from memory_cli.api import Match, SearchResult
 from memory_cli.commands import _filters, _options, _settings
 from memory_cli.results import Json, UsageError
 from memory_cli.search.intent import INTENTS
+from memory_cli.store.layers import store_mark
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Part, Screen
@@ -82,7 +83,8 @@ def view(result: SearchResult | Json, screen: Screen) -> None:
     if rules:
         screen.line("\n", ("Rules", "dim"))
     for rule in rules:
-        screen.paragraph((rule["id"], "cyan"), f"  {rule['content']}", indent=2)
+        origin = f"  {store_mark(rule['store'])}" if "store" in rule else ""
+        screen.paragraph((rule["id"], "cyan"), (origin, "dim"), f"  {rule['content']}", indent=2)
 
 
 def _view_matches(result: SearchResult, screen: Screen) -> None:
@@ -90,21 +92,21 @@ def _view_matches(result: SearchResult, screen: Screen) -> None:
         screen.line((f"Intent: {result.intent}", "dim"))
     if not result.matches and not result.personal:
         screen.line(("Nothing found.", "dim"))
-    for label, matches in (("", result.matches), ("personal, ", result.personal)):
-        for match in matches:
-            facts = f"{label}priority {match.priority}, score {match.score:.2f}"
-            facts += f", {match.occurred_at[:10]}" if match.occurred_at else ""
-            place = f", {match.path}:{match.line}" if match.line else ""
-            place += f", part {match.part}" if match.part else ""
-            tags = "".join(f" #{tag}" for tag in match.tags)
-            screen.paragraph((match.id, "bold cyan"), (f"  {facts}{place}{tags}", "dim"))
-            screen.paragraph(*_excerpt(match), indent=2)
-            mark = "contradicted" if match.contradicted else "stale"
-            for doubt, why in ((mark, match.stale_reason), ("needs review", match.needs_review)):
-                if why:
-                    screen.paragraph((f"{doubt}: ", "yellow"), why, indent=2)
-            if match.explain:
-                screen.paragraph((_reasons(match.explain), "dim"), indent=2)
+    for match in (*result.matches, *result.personal):
+        label = f"{store_mark(match.store)}, " if match.store else ""
+        facts = f"{label}priority {match.priority}, score {match.score:.2f}"
+        facts += f", {match.occurred_at[:10]}" if match.occurred_at else ""
+        place = f", {match.path}:{match.line}" if match.line else ""
+        place += f", part {match.part}" if match.part else ""
+        tags = "".join(f" #{tag}" for tag in match.tags)
+        screen.paragraph((match.id, "bold cyan"), (f"  {facts}{place}{tags}", "dim"))
+        screen.paragraph(*_excerpt(match), indent=2)
+        mark = "contradicted" if match.contradicted else "stale"
+        for doubt, why in ((mark, match.stale_reason), ("needs review", match.needs_review)):
+            if why:
+                screen.paragraph((f"{doubt}: ", "yellow"), why, indent=2)
+        if match.explain:
+            screen.paragraph((_reasons(match.explain), "dim"), indent=2)
 
 
 def _reasons(why: Explanation) -> str:

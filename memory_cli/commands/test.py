@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memory_cli.api import Failure, SuiteResult
-from memory_cli.commands import _options
+from memory_cli.commands import _all_stores, _options
+from memory_cli.commands._all_stores import AllStores
 from memory_cli.results import UsageError, plural
 
 if TYPE_CHECKING:
@@ -27,9 +28,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on any failure or warning")
     parser.add_argument("--junit", metavar="FILE", help="also write JUnit XML")
     _options.add_at_or_staged(parser)
+    _all_stores.add_flag(parser)
 
 
-def run(args: Namespace) -> SuiteResult:
+def run(args: Namespace) -> SuiteResult | AllStores:
+    if args.all_stores:
+        return _all_stores.run_each(args, run, {"ids": args.ids, "--junit": args.junit})
     if args.junit == "-":
         raise UsageError("--junit takes a file's name: standard output has the result.")
     store = _options.store(args)
@@ -41,7 +45,10 @@ def run(args: Namespace) -> SuiteResult:
     return result
 
 
-def view(result: SuiteResult, screen: Screen) -> None:
+def view(result: SuiteResult | AllStores, screen: Screen) -> None:
+    if isinstance(result, AllStores):
+        _all_stores.view_each(result, screen, view)
+        return
     show_failures(result.failures, screen)
     counts = [f"{result.total - result.failed - result.failed_at_head:,} passed"]
     if result.failed_at_head:

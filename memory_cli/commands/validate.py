@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memory_cli.api import PROBLEMS_SHOWN, Problem, ValidateResult
-from memory_cli.commands import _options
+from memory_cli.commands import _all_stores, _options
+from memory_cli.commands._all_stores import AllStores
 from memory_cli.results import plural
 
 if TYPE_CHECKING:
@@ -31,15 +32,21 @@ def configure(parser: ArgumentParser) -> None:
         help=f"print at most N problems (default {PROBLEMS_SHOWN}; 0 for all)",
     )
     _options.add_at_or_staged(parser)
+    _all_stores.add_flag(parser)
 
 
-def run(args: Namespace) -> ValidateResult:
+def run(args: Namespace) -> ValidateResult | AllStores:
+    if args.all_stores:
+        return _all_stores.run_each(args, run, {"paths": args.paths})
     return _options.store(args).validate_with_limit(
         args.paths, args.limit or None, strict=args.strict, at=args.at
     )
 
 
-def view(result: ValidateResult, screen: Screen) -> None:
+def view(result: ValidateResult | AllStores, screen: Screen) -> None:
+    if isinstance(result, AllStores):
+        _all_stores.view_each(result, screen, view)
+        return
     show_problems(result.problems, screen)
     errors = sum(problem.severity == "error" for problem in result.problems)
     counts = {"error": errors, "warning": len(result.problems) - errors}

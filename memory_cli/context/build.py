@@ -1,18 +1,20 @@
 """Build the block that an agent should read: rules, the profile, and the relevant memories."""
 
-from collections.abc import Sequence
+import heapq
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, zip_longest
 
-from memory_cli.block.text import RULES, fit_to_budget, pointer_key
+from memory_cli.block.text import RULES, BlockItem, fit_to_budget, pointer_key
 from memory_cli.context import sessions
+from memory_cli.context.notes import notes_on
 from memory_cli.context.offer import Offer, Request
 from memory_cli.context.sessions.state import SentItems
-from memory_cli.results import Notice, Refused, UsageError
-from memory_cli.search.recall import personal_store
+from memory_cli.results import Notice, UsageError
+from memory_cli.search.overrides import Overrides
 from memory_cli.store import usage
 from memory_cli.store.entry import count_tokens
-from memory_cli.store.reading import read
+from memory_cli.store.layers import PERSONAL, Layer, Layers
+from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 
 
@@ -27,6 +29,8 @@ class ContextResult:
     omitted: int
     # Those of `included` that are from the personal store.
     personal: list[str] = field(default_factory=list)
+    # Those from any other store than the nearest and the personal one, by its folder.
+    stores: dict[str, list[str]] = field(default_factory=dict)
     # Why the block has no memories, if it has none.
     reason: str | None = None
     warnings: list[Notice] = field(default_factory=list)
@@ -57,20 +61,17 @@ def build(
     *,
     record: bool = True,
 ) -> ContextResult:
-    offers = [read(workspace, lambda snapshot: Offer(snapshot.for_user(), request))]
-    budget, warnings = offers[0].budget, offers[0].warnings
-    if personal := personal_store(workspace):
-        own = request._replace(budget=budget)
-        try:
-            offers.append(
-                read(personal, lambda snapshot: Offer(snapshot.for_user(), own, personal=True))
-            )
-            warnings += offers[-1].warnings
-        except Refused as refusal:
-            warnings.append(Notice(refusal.code, str(personal.root), refusal.message))
-    standing = [item for offer in offers for item in offer.standing if item.key not in sent.keys]
-    # Scores of two stores do not compare, so the stores take turns.
-    offered = list(filter(None, chain(*zip_longest(*(offer.ranked for offer in offers)))))
+    paths = request.action.files if request.action else filter(None, [request.path])
+    layers = Layers(workspace, paths, request.folder)
+    offers = _read_offers(layers, request)
+    nearest = next(offer for offer in offers if offer.layer.kind == "nearest")
+    budget = nearest.budget
+    warnings = [warning for offer in offers for warning in offer.warnings] + layers.warnings
+    standing = [] if request.action else notes_on(layers)
+    standing += _without_repeats(item for offer in offers for item in offer.standing)
+    standing = [item for item in standing if item.key not in sent.keys]
+    merged = heapq.merge(*(offer.ranked for offer in offers), key=lambda each: each.order)
+    offered = _without_repeats(each.item for each in merged)
     ranked = [i for i in offered if sent.keys.isdisjoint((i.key, pointer_key(i.key, budget)))]
     block = fit_to_budget(standing, ranked, budget, request.max_chars)
     entries = [item for item in block.items if item.id and not item.is_pointer]
@@ -79,25 +80,57 @@ def build(
         count_tokens(block.text),
         [item.id for item in entries],
         block.omitted,
-        personal=[item.id for item in entries if item.personal],
+        personal=[item.id for item in entries if item.store == PERSONAL],
+        stores=_ids_by_store(entries),
         warnings=warnings,
     )
     if all(item.heading == RULES for item in entries):
-        empty_reason = offers[0].decision.reason if offers[0].decision else "no_match"
+        empty_reason = nearest.decision.reason if nearest.decision else "no_match"
         result.reason = "over_budget" if ranked else "already_given" if offered else empty_reason
     if record:
         keys = [pointer_key(i.key, budget) if i.is_pointer else i.key for i in block.items]
         if keys and not sent.add(keys):
             # A client that reads two settings files runs the hook twice at once.
             return ContextResult("", 0, [], 0, reason="already_given", warnings=warnings)
-        _log_usage(offers, request, result, session or sessions.current(workspace))
+        _log_usage(nearest, offers, request, result, session or sessions.current(workspace))
     return result
 
 
+def _read_offers(layers: Layers, request: Request) -> list[Offer]:
+    """Nearest first, and all under the nearest store's budget."""
+    if request.budget is None:
+        request = request._replace(budget=layers.config[request.budget_setting])
+    overrides, top = Overrides(layers), layers.nearest.boundary
+
+    def offer(layer: Layer, snapshot: Snapshot) -> Offer:
+        snapshot = snapshot.for_user()
+        return Offer(snapshot, request, layer, top, overrides.hidden_in(layer, snapshot))
+
+    return [each for _, each in layers.read_each(offer)]
+
+
+def _without_repeats(items: Iterable[BlockItem]) -> list[BlockItem]:
+    """A text that two stores have comes once."""
+    stores: dict[str, str] = {}
+    return [i for i in items if not i.id or stores.setdefault(i.content, i.store) == i.store]
+
+
+def _ids_by_store(entries: list[BlockItem]) -> dict[str, list[str]]:
+    ids: dict[str, list[str]] = {}
+    for item in entries:
+        if item.store not in ("", PERSONAL):
+            ids.setdefault(item.store, []).append(item.id)
+    return ids
+
+
 def _log_usage(
-    offers: list[Offer], request: Request, result: ContextResult, session: str | None
+    nearest: Offer,
+    offers: list[Offer],
+    request: Request,
+    result: ContextResult,
+    session: str | None,
 ) -> None:
-    project, query = offers[0].workspace, request.prompt
+    project, query = nearest.workspace, request.prompt
     # A replay of the prompt alone would not give the same entries.
     narrowed = bool(request.path or request.tags or request.action) or None
     if decisions := [offer.decision for offer in offers if offer.decision]:
@@ -114,17 +147,19 @@ def _log_usage(
             scored=[
                 {"id": each.entry.id, "probability": round(each.probability, 2)} for each in scored
             ],
-            store_size=offers[0].size,
+            store_size=nearest.size,
         )
     if result.text:
         ids = list(result.included)
-        for personal_id in result.personal:
-            ids.remove(personal_id)
+        elsewhere = {PERSONAL: result.personal, **result.stores}
+        for offer in offers:
+            if theirs := elsewhere.get(offer.layer.label):
+                usage.record(offer.workspace, "injected", ids=theirs, session=session)
+                for entry_id in theirs:
+                    ids.remove(entry_id)
         path = next(iter(request.action.files), None) if request.action else request.path
         details = {"query": query, "path": path, "session": session, "narrowed": narrowed}
         personal = result.personal or None
         usage.record(
             project, "injected", ids=ids, personal=personal, tokens=result.tokens, **details
         )
-        if personal:
-            usage.record(offers[-1].workspace, "injected", ids=personal, session=session)

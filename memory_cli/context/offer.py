@@ -1,11 +1,11 @@
 """The items that one store offers for a context block, before any budget is applied."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from memory_cli.block.items import entry_item
+from memory_cli.block.items import entry_item, store_marks
 from memory_cli.block.text import (
     HANDOVER,
     MEMORIES,
@@ -17,7 +17,8 @@ from memory_cli.block.text import (
 )
 from memory_cli.context.profile.lines import facts_in, profile_text
 from memory_cli.context.sessions.state import digest
-from memory_cli.gate.decision import GateDecision, decide
+from memory_cli.gate.decision import GateDecision, decide, is_history
+from memory_cli.git.repository import Repository
 from memory_cli.index.corpus import FAULTS, Corpus
 from memory_cli.results import Notice, Refused, cut
 from memory_cli.search import semantic
@@ -25,6 +26,7 @@ from memory_cli.search.filters import Filters, in_scope, is_about, scope_of
 from memory_cli.search.search import about_path
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry
+from memory_cli.store.layers import Layer
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.text import globs, shell
 
@@ -59,16 +61,30 @@ class Request(NamedTuple):
     is_loaded: Callable[[Snapshot, Entry], bool] | None = None
 
 
+class RankedItem(NamedTuple):
+    # Lower comes first, in any store: see `Offer._order_of`.
+    order: tuple[int, float]
+    item: BlockItem
+
+
 class Offer:
     """What one store has for a request, most valuable first."""
 
-    def __init__(self, snapshot: Snapshot, request: Request, personal: bool = False) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        request: Request,
+        layer: Layer,
+        top: Path,
+        overridden: Collection[str],
+    ) -> None:
+        """`top` is that of the reader's repository, from which the request's paths start."""
         self.workspace = snapshot.workspace
-        self.personal = personal
-        self._own_marks = ["personal"] if personal or self.workspace.is_personal else []
-        self.budget: int = (
-            snapshot.config[request.budget_setting] if request.budget is None else request.budget
-        )
+        self.layer = layer
+        self._top, self._overridden = top, overridden
+        self._is_personal = layer.kind == "personal"
+        self._own_marks = store_marks(snapshot, layer.label)
+        self.budget = request.budget or 0
         self.decision: GateDecision | None = None
         self._snapshot, self._request = snapshot, request
         self._corpus = corpus = Corpus.of(snapshot)
@@ -77,12 +93,14 @@ class Offer:
         rules = [rule for rule in corpus.rules() if self._applies_here(rule)]
         self._for_action = self._entries_for(request.action) if request.action else []
         if request.action:
-            rules = [entry for entry, _ in self._for_action if entry.pinned]
-        rules = [rule for rule in rules if not self._is_loaded(rule)]
+            unseen = rules if layer.comes_with_files else []
+            rules = [*unseen, *(entry for entry, _ in self._for_action if entry.pinned)]
+        rules = [rule for rule in rules if rule.id not in overridden and not self._is_loaded(rule)]
         self.standing = [self._item(RULES, rule) for rule in dict.fromkeys(rules)]
         if not request.action:
             self._unread = self._unreadable_files()
-            self.standing += [] if request.rules_only else self._profile_items()
+            if not request.rules_only and layer.kind != "included":
+                self.standing += self._profile_items()
             self.standing = self._unread_items() + self.standing
         self.ranked = [] if request.rules_only else self._rank_items()
 
@@ -90,31 +108,52 @@ class Offer:
     def size(self) -> int:
         return self._corpus.index.column("section").count(0)
 
-    def _rank_items(self) -> list[BlockItem]:
+    def _rank_items(self) -> list[RankedItem]:
         prompt, path = self._request.prompt, self._request.path
         most = max(_FEWEST_CANDIDATES, self.budget // _SHORT_ENTRY_TOKENS)
         if prompt is None and path is None and not self._request.action:
             from memory_cli.context.overview import overview
 
             handover, entries = overview(self._snapshot, self._is_eligible)
-            first = [self._item(HANDOVER, handover)] if handover else []
-            return first + [self._item(MEMORIES, entry) for entry in entries]
+            is_readers = self.layer.kind in ("nearest", "personal")
+            items = [self._item(HANDOVER, handover)] if handover and is_readers else []
+            items += [self._item(MEMORIES, entry) for entry in entries]
+            return [RankedItem((0, place), item) for place, item in enumerate(items)]
         found = [each for each in self._for_action if self._is_eligible(each[0])]
         if prompt is not None:
             self.decision = decide(self._snapshot, prompt, self._is_eligible, most)
             self.warnings += semantic.warnings(self._snapshot)
             found += [(each.entry, each.section) for each in self.decision.passed]
-        if path and not self.personal:
+        if path and not self._is_personal:
             found += [each for each in self._entries_about(path) if self._is_eligible(each[0])]
         sections: dict[Entry, int] = {}
         for entry, section in found:
             sections.setdefault(entry, section)
-        return [self._item(MEMORIES, *each) for each in sections.items()]
+        return [
+            RankedItem(self._order_of(entry, place), self._item(MEMORIES, entry, section))
+            for place, (entry, section) in enumerate(sections.items())
+        ]
+
+    def _order_of(self, entry: Entry, place: int) -> tuple[int, float]:
+        """What an action brings, then facts and history by probability, then what a path brings.
+
+        Where there is no probability, the stores take turns.
+        """
+        if any(entry is other for other, _ in self._for_action):
+            return 0, place
+        for scored in self.decision.passed if self.decision else ():
+            if scored.entry is entry:
+                return 1 + is_history(entry), -scored.probability
+        return 3, place
 
     def _entries_about(self, path: str) -> list[tuple[Entry, int]]:
         """What cites the path, then what applies to it, then the facts that name it."""
         corpus, snapshot = self._corpus, self._snapshot
-        placed = about_path(snapshot, Filters(path=path).for_snapshot(snapshot))
+        if self.layer.is_own:
+            placed = about_path(snapshot, Filters(path=path).for_snapshot(snapshot))
+        else:  # Its citations name files of its own tree.
+            placed = [entry for entry in corpus.having("scoped") if in_scope(entry, path)]
+            placed.sort(key=lambda entry: -entry.priority)
         words = corpus.analyzer.words(path)
         is_one_compound_word = len(words) == 1 and words[0].parts
         numbers = corpus.index.postings(words[0].terms[0])[0] if is_one_compound_word else []
@@ -132,7 +171,7 @@ class Offer:
             if any(shell.runs(commands, prefix) for prefix in entry.commands)
             and self._applies_here(entry)
         ]
-        for path in () if self.personal else action.files:
+        for path in () if self._is_personal else action.files:
             found += self._entries_for_file(path)
         return [each for each in found if each[0].is_live(self._snapshot.now)]
 
@@ -140,8 +179,8 @@ class Offer:
         """A rule for `**/*.ts` is not meant for what git ignores. One for `dist/**` is."""
         from memory_cli.git.ignored import ignored_name
 
-        repository = self.workspace.repository
-        found = [each for each in self._entries_about(path) if _holds_for(each[0], path)]
+        repository = Repository.find(self._top)
+        found = [each for each in self._entries_about(path) if self._holds_for(each[0], path)]
         if repository and any(entry.applies_to for entry, _ in found):
             with suppress(Refused):
                 if name := ignored_name(repository, path):
@@ -151,6 +190,7 @@ class Offer:
     def _is_eligible(self, entry: Entry) -> bool:
         return (
             not entry.pinned
+            and entry.id not in self._overridden
             and entry.is_live(self._snapshot.now)
             and self._filters.accepts(entry)
             and self._applies_here(entry)
@@ -160,21 +200,24 @@ class Offer:
 
     def _is_loaded(self, entry: Entry) -> bool:
         is_loaded = self._request.is_loaded
-        return bool(is_loaded and not self.personal and is_loaded(self._snapshot, entry))
+        return bool(is_loaded and self.layer.is_own and is_loaded(self._snapshot, entry))
 
     def _applies_here(self, entry: Entry) -> bool:
-        if not entry.applies_to or self.personal:
+        if not entry.applies_to or self._is_personal:
             return True
-        top, path = self.workspace.boundary, self._request.path
+        top, path = self._top, self._request.path
         if self._request.action and self._request.action.files:
-            return any(_holds_for(entry, file) for file in self._request.action.files)
+            return any(self._holds_for(entry, file) for file in self._request.action.files)
         if path and not (top / path).is_dir():
-            return _holds_for(entry, path)
+            return self._holds_for(entry, path)
         folder = top / path if path else (self._request.folder or Path.cwd()).resolve()
         if folder == top or not folder.is_relative_to(top):
             return True
         inside = f"{folder.relative_to(top).as_posix()}/"
         return globs.may_match_in(scope_of(entry), inside)
+
+    def _holds_for(self, entry: Entry, file: str) -> bool:
+        return in_scope(entry, file) or (self.layer.is_own and is_about(entry, file))
 
     def _unreadable_files(self) -> list[str]:
         faulty = {notice.path for notice in self._corpus.notices() if notice.code in FAULTS}
@@ -193,7 +236,11 @@ class Offer:
         names = " ".join(", ".join(named).split()) + (f" and {more} more" if more else "")
         line = f"{names} could not be read, so a rule may be missing. Run `memory-cli validate`."
         text = format_item("memory-cli", self._own_marks, line)
-        return [BlockItem(WARNING, "", text, digest(WARNING, *self._unread), self.personal)]
+        return [
+            BlockItem(
+                WARNING, "", text, digest(WARNING, self.layer.name, *self._unread), self.layer.label
+            )
+        ]
 
     def _profile_items(self) -> list[BlockItem]:
         items = []
@@ -208,18 +255,14 @@ class Offer:
                 continue
             for fact in facts:
                 text = format_item(of, self._own_marks, fact)
-                items.append(BlockItem(PROFILE, "", text, digest(text), self.personal))
+                items.append(BlockItem(PROFILE, "", text, digest(of, fact), self.layer.label))
         return items
 
     def _item(self, heading: str, entry: Entry, section: int = 0) -> BlockItem:
         item = entry_item(
-            self._snapshot, heading, entry, section, self.budget, personal=self.personal
+            self._snapshot, heading, entry, section, self.budget, store=self.layer.label
         )
         return item._replace(key=digest(item.key))
-
-
-def _holds_for(entry: Entry, file: str) -> bool:
-    return in_scope(entry, file) or is_about(entry, file)
 
 
 def _reaches_ignored(entry: Entry, file: str, ignored_name: str) -> bool:

@@ -19,6 +19,7 @@ from memory_cli.hooks.loaded import LoadedInstructions
 from memory_cli.hooks.watchlist import WatchlistFile, paths_from
 from memory_cli.results import Refused
 from memory_cli.store import usage
+from memory_cli.store.work_trees import store_for_paths
 from memory_cli.store.workspace import Workspace, find_root, is_store, personal_root
 from memory_cli.transcripts.inserted import strip_inserted_text
 
@@ -37,12 +38,16 @@ def respond(
     event: Event, options: HookOptions, client: str, outdated: WatchlistFile | None = None
 ) -> str:
     """The block for the event, or at BEFORE_TOOL with the guard on, the reason to hold it back."""
-    workspace = _find_workspace(options.store, Path(event.folder or "."))
+    folder = Path(event.folder or ".").absolute()
+    workspace = _find_workspace(options.store, folder)
+    with suppress(Refused):  # A work tree that lacks the store is served by the one that has it.
+        workspace = store_for_paths(workspace, [str(folder)])
+        workspace = store_for_paths(workspace, [str(folder / file) for file in event.files])
     try:
         if outdated:
             from memory_cli.hooks.watchlist_writer import save_watchlist
 
-            save_watchlist(workspace, outdated)
+            save_watchlist(workspace, event, outdated)
         with time_limit(_CHECK_SECONDS):
             return _Responder(workspace, event, options, client).text()
     except Exception as error:

@@ -19,12 +19,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 # Raise this when the same files would give another watchlist.
-_LAYOUT = 2
+_LAYOUT = 3
 # All that decides which stores an event meets, beside `--store`.
-_STORE_MARKERS = ("memory.config.json", "memories", ".memory", ".memory/memory.config.json")
+_STORE_MARKERS = ("memory.config.json", "memories", ".memory", ".memory/memory.config.json", ".git")
 _STORE_VARIABLES = (
     *("MEMORY_CLI_STORE", "MEMORY_CLI_USER_STORE", "CLAUDE_PROJECT_DIR"),
     *("HOME", "XDG_DATA_HOME", "USERPROFILE", "LOCALAPPDATA"),
+    *("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL"),
 )
 
 
@@ -98,7 +99,9 @@ class WatchlistFile:
         here = folder if os.path.join(folder, "memories") in markers else None
         named = store and os.path.abspath(store)
         variables = list(map(os.environ.get, _STORE_VARIABLES))
-        self._key = ascii((__version__, _LAYOUT, named, here, markers, variables))
+        # A package's rules come with its files only to one who works outside it.
+        around = [path for path in markers if os.path.dirname(path) in above]
+        self._key = ascii((__version__, _LAYOUT, named, here, markers, around, variables))
         git_dir = next(filter(None, map(_git_dir_in, above)), None)
         name = f"watchlist-{zlib.crc32(self._key.encode()):08x}"
         self.path = git_dir and os.path.join(git_dir, "memory-cli", name)

@@ -20,6 +20,7 @@ def facets_of(entry: Entry) -> Iterator[str]:
         "needs_review": entry.needs_review,
         "cites": entry.citations or entry.references or entry.statement,
         "commands": entry.commands,
+        "overrides": entry.overrides,
         "scoped": entry.applies_to,
     }
     yield from (name for name, present in flags.items() if present)

@@ -1,8 +1,11 @@
 """The protocol: list the tools, run one call at a time, and turn a refusal into a result."""
 
 import json
+import os
 from collections.abc import Callable
+from contextlib import chdir, nullcontext
 from functools import partial
+from pathlib import Path
 
 import anyio
 from mcp import MCPError
@@ -23,8 +26,9 @@ from memory_cli.context.sessions.calls import record_call
 from memory_cli.mcp_server import tools
 from memory_cli.mcp_server.arguments import read_arguments
 from memory_cli.mcp_server.listing import INSTRUCTIONS, NEXT_STEPS, TOOLS
-from memory_cli.results import Json, Refused, to_json, to_text
+from memory_cli.results import Json, Refused, UsageError, to_json, to_text
 from memory_cli.store.secrets import mask
+from memory_cli.store.work_trees import store_for_folder
 from memory_cli.store.workspace import Workspace, is_store, personal_root
 
 # Gives the project's store, or with True the personal one. Kept open, it stays warm.
@@ -92,9 +96,15 @@ def _run(open_store: Opener, tool: Tool, arguments: Json) -> Json:
     # Opening the personal store makes it, which only adding to it should do.
     if personal and tool.name != "remember" and not is_store(personal_root()):
         raise Refused("not_found", "There is no personal store yet.")
-    workspace = open_store(personal)
+    workspace, folder = open_store(personal), given.pop("folder", None)
+    if folder and not personal:
+        if not os.path.isdir(folder):
+            raise UsageError(f"folder: there is no folder {folder}. Give an absolute path.")
+        workspace = store_for_folder(workspace, Path(folder).resolve())
     try:
-        result: Json = to_json(getattr(tools, tool.name)(workspace, **given))
+        # Calls come one at a time, so each may run where its caller stands.
+        with chdir(folder) if folder and not personal else nullcontext():
+            result: Json = to_json(getattr(tools, tool.name)(workspace, **given))
     except Refused as refusal:
         record_call(workspace, tool.name, arguments, outcome=refusal.code)
         raise

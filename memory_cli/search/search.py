@@ -44,6 +44,8 @@ class Match:
     explain: Explanation | None = None
     # Where in `content` the query matched, if that was asked for.
     spans: list[tuple[int, int]] = field(default_factory=list)
+    # Where it comes from, if not from the nearest store.
+    store: str | None = None
 
 
 @dataclass

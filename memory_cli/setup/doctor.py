@@ -19,6 +19,7 @@ from memory_cli.setup.git_hooks import hook_status
 from memory_cli.setup.install import PUT_ON_PATH, installed_clients, missing_programs
 from memory_cli.store import journal, layout, lock, unshared, usage
 from memory_cli.store.checkpoint import store_paths
+from memory_cli.store.layers import Layers
 from memory_cli.store.reading import read
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace, has_config
@@ -55,6 +56,8 @@ def doctor(workspace: Workspace) -> Diagnosis:
     for name, examine in _CHECKS.items():
         names.setdefault(_run_check(workspace, examine), name)
     checks = [Check(name, *finding) for finding, name in names.items()]
+    if layers := _check_layers(workspace):
+        checks.append(Check("layers", *layers))
     return Diagnosis(all(check.status != "error" for check in checks), str(workspace.root), checks)
 
 
@@ -88,6 +91,23 @@ def _check_config(snapshot: Snapshot) -> _Finding:
         message = f"pages.dir is '{pages}', and there is no such folder, so there are no pages."
         return _Finding("warning", message, f"Make the folder, or edit {path}.")
     return _Finding("ok", f"{path} is valid.")
+
+
+def _check_layers(workspace: Workspace) -> _Finding | None:
+    """None for a store that stands alone, or that cannot be read."""
+    try:
+        layers = Layers(workspace)
+        sizes = dict(layers.read_each(lambda _, snapshot: len(Corpus.of(snapshot).ids())))
+    except (OSError, Refused):
+        return None
+    if not layers.warnings and all(layer.kind in ("nearest", "personal") for layer in sizes):
+        return None
+    rows = (f"{k.name} ({k.kind}, {plural(n, 'entry', 'entries')})" for k, n in sizes.items())
+    message = f"Nearest first: {', '.join(rows)}."
+    if layers.warnings:
+        causes = " ".join(warning.message for warning in layers.warnings)
+        return _finding_from_message("warning", f"{message} {causes}")
+    return _Finding("ok", message)
 
 
 def _check_files(snapshot: Snapshot) -> _Finding:

@@ -30,6 +30,7 @@ from memory_cli.setup.marked_blocks import (
 from memory_cli.store import layout
 from memory_cli.store.change import WriteOptions, Written, require_writable
 from memory_cli.store.decoding import Unreadable
+from memory_cli.store.layers import repository_stores
 from memory_cli.store.relocation import former_prefixes
 from memory_cli.store.workspace import Workspace, is_store
 
@@ -90,6 +91,7 @@ def setup_git(
     try:
         setup.attributes()
         setup.hooks()
+        setup.other_stores()
     except OSError as error:
         raise Refused("write_failed", f"Cannot write {error.filename}: {error.strerror}.") from None
     setup.driver()
@@ -110,7 +112,13 @@ def setup_git(
 def hook_status(workspace: Workspace) -> HookStatus:
     """A hook counts if git would run it and it leads here, through a hook manager too."""
     repository = workspace.require_git("Looking for hooks")
-    folder, prefix = hooks.hooks_folder(repository), workspace.prefix
+    own = _status_of(repository, workspace.prefix)
+    others = (_status_of(repository, store.prefix) for store in repository_stores(workspace))
+    return own if own.installed else next((each for each in others if each.installed), own)
+
+
+def _status_of(repository: Repository, prefix: str) -> HookStatus:
+    folder = hooks.hooks_folder(repository)
     status = HookStatus({}, repository.setting(_DRIVER_KEY) is not None)
     managers = all_managers(repository.root, folder)
     for name in HOOKS:
@@ -200,6 +208,16 @@ class _Setup:
                 self._add_to_hook(
                     target, f"{_NOT_AS_LEGACY} && {INSTALLED}" if twice else INSTALLED
                 )
+
+    def other_stores(self) -> None:
+        """One check guards every store that a commit touches, so these need only attributes."""
+        if self.remove and self._serves_another_store:
+            return
+        for store in repository_stores(self.workspace):
+            if store is not self.workspace:
+                theirs = _Setup(store, self.repository, self.dry_run, self.remove, self.local)
+                theirs._actions, theirs.shared_paths = self._actions, self.shared_paths
+                theirs.attributes()
 
     def driver(self) -> None:
         old = self.repository.setting(_DRIVER_KEY)

@@ -12,6 +12,7 @@ from memory_cli.store import allowed_secrets, journal, json_edit, layout, limits
 from memory_cli.store.allowed_secrets import secrets_in_file
 from memory_cli.store.config import with_setting
 from memory_cli.store.decoding import Unreadable, parse_object
+from memory_cli.store.layers import includer_of
 from memory_cli.store.lock import write_lock
 from memory_cli.store.reading import current
 from memory_cli.store.schemas import file_faults
@@ -229,6 +230,12 @@ def require_writable(workspace: Workspace) -> None:
             "Writing is turned off, by {} or MEMORY_CLI_READ_ONLY.", Argument("read_only", True)
         )
         raise Refused("read_only", cause.sentence())
+    if includer := includer_of(workspace):
+        raise Refused(
+            "read_only",
+            f"{workspace.prefix} is included by {includer.prefix}, and so is read-only. Change it "
+            "in its own repository, or override its entry in a store of this one.",
+        )
 
 
 def secret_refusal(kind: str) -> Refused:

@@ -25,6 +25,13 @@ def _pages_dir(value: Any) -> str:
     return folder
 
 
+def _folders(value: Any) -> list[str]:
+    folders = [folder.replace("\\", "/") for folder in fields.texts(value)]
+    if any("\0" in folder for folder in folders):
+        raise fields.WrongValue("a list of folders of the repository")
+    return folders
+
+
 def _probability(value: Any) -> float:
     if (number := fields.amount(value)) > 1:
         raise fields.WrongValue("a number from 0 to 1")
@@ -33,6 +40,7 @@ def _probability(value: Any) -> float:
 
 # key: (default, reader). A key that ends in `.*` is a table with names of the user's choice.
 SETTINGS: dict[str, tuple[Any, fields.Reader]] = {
+    "include": ([], _folders),
     "priority_thresholds.blocking_failure": (60, fields.amount),
     "priority_thresholds.warning_failure": (40, fields.amount),
     "performance_budget_ms.p95_search": (200, fields.amount),
@@ -58,7 +66,7 @@ SETTINGS: dict[str, tuple[Any, fields.Reader]] = {
     "audit.ignore": ([], fields.texts),
     "git.auto_commit": (False, fields.flag),
 }
-_SECTIONS = {key.rsplit(".", depth)[0] for key in SETTINGS for depth in (1, 2)}
+_SECTIONS = {key.rsplit(".", depth)[0] for key in SETTINGS if "." in key for depth in (1, 2)}
 
 
 class Config:

@@ -82,6 +82,8 @@ class Entry:
     # What the content names, as `audit/noting.py` writes it.
     references: list[str] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
+    # Ids of entries in farther stores that it replaces for this store's part of the tree.
+    overrides: list[str] = field(default_factory=list)
     occurred_at: str | None = None
     session: str | None = None
     position: int | None = None

@@ -36,6 +36,7 @@ FIELDS: dict[str, fields.Reader] = {
     "citations": fields.citations,
     "references": fields.texts,
     "edges": fields.edges,
+    "overrides": fields.texts,
     "occurred_at": fields.moment,
     "session": fields.text,
     "position": fields.whole_number(0),

@@ -106,6 +106,16 @@ class Snapshot(ABC):
         return made
 
 
+class EmptySnapshot(Snapshot):
+    """A store where there is none yet, as before the first commit."""
+
+    def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
+        return {}
+
+    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
+        return iter(())
+
+
 class Edited(Snapshot):
     """Another snapshot with proposed edits on top."""
 

@@ -17,6 +17,7 @@ from memory_cli.store import layout, local_state
 from memory_cli.store.sparse import require_checked_out
 from memory_cli.text.local_zone import LOCAL_ZONE
 
+HIDDEN = ".memory"
 # What can change where the user's folders are.
 _FOLDER_VARIABLES = ("HOME", "XDG_DATA_HOME", "USERPROFILE", "LOCALAPPDATA")
 
@@ -53,6 +54,21 @@ class Workspace:
         if now.tzinfo is None:
             return now.replace(tzinfo=LOCAL_ZONE)
         return now if now.utcoffset() else now.astimezone(LOCAL_ZONE)
+
+    def open(self, root: Path) -> Workspace:
+        """Another store under the same options. It stays warm as long as this one does."""
+        key = f"store:{root}"
+        if root != self.root and key not in self.warm:
+            self.warm[key] = Workspace(
+                root, now=self.fixed_now, progress=self.progress, read_only=self.read_only
+            )
+        opened: Workspace = self.warm.get(key, self)
+        return opened
+
+    @property
+    def folder(self) -> Path:
+        """The folder from which the store is found: its own, or the one around `.memory`."""
+        return self.root.parent if self.root.name == HIDDEN else self.root
 
     @cached_property
     def prefix(self) -> str:
@@ -120,6 +136,23 @@ class Workspace:
         return local_state.writable_folder(git_dir, git_dir or self.root, store, self.boundary)
 
 
+class SubtreeWorkspace(Workspace):
+    """A store that was copied in from another repository, whose top is now the folder `top`.
+
+    Its citations are from there, and name commits that this repository need not have.
+    """
+
+    def __init__(self, inside: Workspace, top: Path) -> None:
+        super().__init__(inside.root, now=inside.fixed_now, read_only=True)
+        self.repository, self.boundary = None, top
+        self._inside = inside
+
+    def _state_dir(self, git_dir: Path | None) -> Path | None:
+        repository = self._inside.repository
+        git_dir, name = repository.git_dir if repository else None, f"{self._inside.prefix}//"
+        return local_state.writable_folder(git_dir, self.root, name, self._inside.boundary)
+
+
 def _is_set(variable: str) -> bool:
     return os.environ.get(variable, "").lower() not in ("", "0", "false", "no")
 
@@ -146,7 +179,7 @@ def find_root(explicit: str | os.PathLike[str] | None = None, start: Path | None
     if found := store_in(start) or next(filter(None, map(_store_above, above)), None):
         require_checked_out([found])
         return found
-    places = (place for folder in (start, *above) for place in (folder / ".memory", folder))
+    places = (place for folder in (start, *above) for place in (folder / HIDDEN, folder))
     require_checked_out(places, "memory_project_not_found")
     raise Refused(
         "memory_project_not_found",
@@ -156,6 +189,13 @@ def find_root(explicit: str | os.PathLike[str] | None = None, start: Path | None
     )
 
 
+def stores_around(place: Path, top: Path) -> list[Path]:
+    """The stores of `place` and of the folders above it as far as `top`, nearest first."""
+    folders = (folder for folder in (place, *place.parents) if folder.is_relative_to(top))
+    found = filter(None, map(_store_above, folders))
+    return list(dict.fromkeys(root.resolve() for root in found))
+
+
 def _store_above(folder: Path) -> Path | None:
     hidden = next(filter(is_store, _hidden_store(folder)), None)
     return hidden or (folder if has_config(folder) else None)
@@ -163,7 +203,7 @@ def _store_above(folder: Path) -> Path | None:
 
 def _hidden_store(folder: Path) -> list[Path]:
     """`.memory` in `folder`, unless it is a link that leads out, as a cloned one might."""
-    hidden = folder / ".memory"
+    hidden = folder / HIDDEN
     leads_out = os.path.islink(hidden) and not Workspace(folder).contains(hidden)
     return [] if leads_out else [hidden]
 

@@ -1,7 +1,7 @@
 """What an agent recalls differently after a range of commits."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from memory_cli.checks.diff.entries import (
@@ -14,6 +14,7 @@ from memory_cli.checks.diff.entries import (
     profile_changes,
     setting_changes,
 )
+from memory_cli.checks.diff.included import IncludedSides, included_sides
 from memory_cli.checks.diff.recall import Fixed, Outcomes, RankChange, compare_recall
 from memory_cli.checks.diff.weakening import (
     Weakening,
@@ -23,6 +24,7 @@ from memory_cli.checks.diff.weakening import (
 )
 from memory_cli.checks.verdict import Failure
 from memory_cli.citations import Staleness, staleness_of
+from memory_cli.conflicts.across import conflicts_across
 from memory_cli.conflicts.find import find_conflicts
 from memory_cli.git import compare
 from memory_cli.index.cases import Cases
@@ -30,9 +32,9 @@ from memory_cli.index.corpus import FAULTS, Corpus
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.search import semantic
 from memory_cli.store import reading
-from memory_cli.store.decoding import Unreadable
+from memory_cli.store.entry import Entry
 from memory_cli.store.revision import Revision
-from memory_cli.store.snapshot import Snapshot, Stamp
+from memory_cli.store.snapshot import EmptySnapshot, Snapshot
 from memory_cli.store.workspace import Workspace
 
 # What can fail a run, beside a broken blocking test.
@@ -62,6 +64,8 @@ class Clash:
     matching_ids: list[str]
     kind: str
     reason: str
+    # The included store that has `matching_ids`.
+    store: str | None = None
 
 
 @dataclass
@@ -87,16 +91,6 @@ class DiffResult:
     warnings: list[Notice] = field(default_factory=list)
 
 
-class _EmptySnapshot(Snapshot):
-    """The store before the first commit."""
-
-    def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
-        return {}
-
-    def read_many(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
-        return iter(())
-
-
 def diff(
     workspace: Workspace,
     revisions: Sequence[str] = (),
@@ -113,7 +107,7 @@ def diff(
     def work(after: Snapshot) -> DiffResult:
         # Both sides are read on one day, so that what merely expired is no change.
         before = (
-            Revision(workspace, base, after.now) if base else _EmptySnapshot(workspace, after.now)
+            Revision(workspace, base, after.now) if base else EmptySnapshot(workspace, after.now)
         )
         ends = base or "nothing", head or ("staging area" if staged else "work tree")
         result = _compare_snapshots(before, after, *ends)
@@ -162,7 +156,7 @@ def _compare_snapshots(before: Snapshot, after: Snapshot, base: str, head: str) 
     for pair in pairs:
         groups[_change_kind(pair)].append(describe_change(after, pair))
     faults = [notice for notice in Cases.of(after).notices() if notice.code in FAULTS]
-    return DiffResult(
+    result = DiffResult(
         ok=True,
         base=base,
         head=head,
@@ -178,6 +172,44 @@ def _compare_snapshots(before: Snapshot, after: Snapshot, base: str, head: str) 
         config=settings,
         warnings=[*Corpus.of(after).warnings(), *map(after.workspace.shown_notice, faults)],
     )
+    for included in included_sides(before, after, result.warnings):
+        _add_included(result, included, after, pairs)
+    return result
+
+
+def _add_included(
+    result: DiffResult, included: IncludedSides, project: Snapshot, own_pairs: list[Pair]
+) -> None:
+    """Its entries that differ, and the conflicts that a change in either store brings."""
+    pairs = differing_entries(included.before, included.after)
+    for pair in () if included.is_inherited else pairs:
+        change = describe_change(included.after, pair)
+        change.store = included.name
+        getattr(result, _change_kind(pair)).append(change)
+    found = {
+        (new.id, conflict.matching_ids[0]): conflict
+        for new in _new_statements(own_pairs, project)
+        for conflict in conflicts_across(included.after, new)
+    } | {
+        (conflict.matching_ids[0], new.id): conflict
+        for new in _new_statements(pairs, project)
+        for conflict in conflicts_across(project, new)
+    }
+    result.conflicts += [
+        Clash(own, [theirs], conflict.kind, conflict.reason, included.name)
+        for (own, theirs), conflict in found.items()
+    ]
+
+
+def _new_statements(pairs: list[Pair], after: Snapshot) -> Iterator[Entry]:
+    """Those that say something new, or say it in new places."""
+    for old, new, *_ in pairs:
+        if new and not (old and old.is_live(after.now) and _claim(old) == _claim(new)):
+            yield new
+
+
+def _claim(entry: Entry) -> tuple[object, ...]:
+    return entry.content, entry.applies_to, entry.overrides
 
 
 def _change_kind(pair: Pair) -> str:

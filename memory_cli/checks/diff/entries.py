@@ -37,6 +37,8 @@ class EntryChange:
     # The values of those fields, but for a page's body: `git diff` shows that better.
     before: Json = field(default_factory=dict)
     after: Json = field(default_factory=dict)
+    # The included store that has it.
+    store: str | None = None
 
 
 @dataclass

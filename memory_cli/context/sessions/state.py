@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from memory_cli.store.layers import outermost
 from memory_cli.store.workspace import Workspace
 
 _KEPT_SECONDS = 30 * 86400
@@ -37,7 +38,8 @@ class SentItems:
     """The keys of what one reader has been given. With no reader, it stays empty."""
 
     def __init__(self, workspace: Workspace, reader: str | None) -> None:
-        self._workspace = workspace
+        # One record for all packages, between which an agent moves.
+        self._workspace = workspace = outermost(workspace)
         self._path = state_file(workspace, "told", reader) if reader else None
         self.keys: set[str] = set()
         if self._path:

@@ -1,0 +1,19 @@
+"""What a block tells an agent about its surroundings, once in a session."""
+
+from memory_cli.block.text import WARNING, BlockItem, format_item
+from memory_cli.context.sessions.state import digest
+from memory_cli.store.layers import Layers, why_missing
+
+
+def notes_on(layers: Layers) -> list[BlockItem]:
+    lines = list(map(why_missing, layers.missing))
+    repository = layers.nearest.repository
+    if layers.folder and repository and repository.git_dir != repository.common_dir:
+        lines.append(
+            "This is a linked work tree. Give memory-cli's MCP tools "
+            f'`folder: "{repository.root}"`, or they may use another checkout.'
+        )
+    return [
+        BlockItem(WARNING, "", format_item("memory-cli", [], line), digest(WARNING, line))
+        for line in lines
+    ]
