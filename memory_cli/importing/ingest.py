@@ -134,6 +134,7 @@ class _Ingestion:
                 raise Refused("invalid", f"{folder} is a file, so it cannot hold this page.")
 
     def _write(self) -> Written:
+        warnings: list[Notice] = []
         change, write = self.change, self.change.options
         pages = [(entry.path, data) for entry, data, _ in self.accepted.values()]
         message = f"Ingest {plural(len(pages), 'page')}"
@@ -146,6 +147,7 @@ class _Ingestion:
             change.write_all(dict(batch))
             done = change.apply(message, checkpoint=replaces and not checkpoint, verbatim=True)
             checkpoint, commit = checkpoint or done.checkpoint, done.commit or commit
+            warnings += done.warnings
             self.saved += len(batch)
             change.workspace.progress("Writing pages", self.saved, len(pages))
         # Nothing is left to write, but a commit or a dry run is to cover every page at once.
@@ -154,7 +156,8 @@ class _Ingestion:
         if (allowing_secrets := change.before.read(layout.CONFIG)) != config:
             change.write(layout.CONFIG, allowing_secrets)
         done = change.apply(message, verbatim=True)
-        return replace(done, checkpoint=checkpoint, commit=done.commit or commit)
+        warnings += done.warnings
+        return replace(done, checkpoint=checkpoint, commit=done.commit or commit, warnings=warnings)
 
     def _coming_failures(self) -> Iterator[Notice]:
         """What is a warning here is an error to `validate`, unless the config says otherwise."""

@@ -19,13 +19,16 @@ SHAPES = (
     ("Buildkite", "bkua_", rf"{_HEX}{{40,}}"),
     ("Cerebras", "csk-", "[a-z0-9]{40,}"),
     ("CircleCI", "CCIPAT_ CCIPRJ_", r"\w{40,}"),
+    ("Cloudflare", "cfk_ cfut_ cfat_", rf"{_ALNUM}{{40,}}"),
     ("Databricks", "dapi", rf"{_HEX}{{32}}(?:-\d)?\b"),
+    ("Datadog", "ddpat_ ddsat_ ddapp_", r"\w{34,}"),
     ("DigitalOcean", "dop_v1_ doo_v1_ dor_v1_", rf"{_ALNUM}{{30,}}"),
     ("Docker", "dckr_pat_ dckr_oat_", rf"{_URL_SAFE}{{24,}}"),
     ("Doppler", "dp.pt. dp.st. dp.sa. dp.ct.", rf"(?:[\w-]{{2,35}}\.)?{_ALNUM}{{40,}}"),
     ("Figma", "figd_", rf"{_URL_SAFE}{{40,}}"),
     ("Fly.io", "fm2_ fm1r_ fm1a_", rf"{_BASE64}{{100,}}=*"),
     ("GitHub", "ghp_ gho_ ghu_ ghs_ ghr_", rf"{_ALNUM}{{30,}}"),
+    ("GitHub", "ghs_", r"\d+_eyJ[\w-]+\.[\w-]+\.[\w-]+"),
     ("GitHub", "github_pat_", r"\w{40,}"),
     (
         "GitLab",
@@ -34,6 +37,7 @@ SHAPES = (
     ),
     ("GitLab", "glwt- GR1348941", rf"{_URL_SAFE}{{20,}}"),
     ("Google", "AIza", rf"{_URL_SAFE}{{35}}"),
+    ("Google", "AQ.", rf"{_URL_SAFE}{{40,}}"),
     ("Google", "GOCSPX-", rf"{_URL_SAFE}{{24,}}"),
     ("Google", "ya29. 1//0", rf"(?:c\.)?{_URL_SAFE}{{30,}}"),
     ("Grafana", "glsa_", rf"{_ALNUM}{{32}}_{_HEX}{{8}}"),
@@ -70,7 +74,7 @@ SHAPES = (
     ("Tavily", "tvly-", rf"(?:dev-|prod-)?{_ALNUM}{{32,}}"),
     ("Together", "tgp_v1_", rf"{_URL_SAFE}{{40,}}"),
     ("Vault", "hvs. hvb. hvr.", rf"{_URL_SAFE}{{24,}}"),
-    ("Vercel", "vcp_ vck_ vci_ vca_ vcr_", rf"{_ALNUM}{{50,}}"),
+    ("Vercel", "vcp_ vck_ vci_ vca_ vcr_", rf"{_ALNUM}{{24,}}"),
     ("xAI", "xai-", rf"{_ALNUM}{{30,}}"),
 )
 
@@ -100,6 +104,7 @@ MARKED = (
     ("an Azure storage key", "AccountKey=", rf"AccountKey=(?P<secret>{_BASE64}{{60,}}=*)"),
     ("an Azure signature", "sig=", r"[?&]sig=(?P<secret>[A-Za-z0-9%+/]{43,}=?)"),
     ("an Azure client secret", "Q~", r"(?<![\w~.-])(?P<secret>[\w~.-]{3}\dQ~[\w~.-]{31,34})"),
+    ("an Azure DevOps token", "AZDO", rf"(?<!\w)(?P<secret>{_ALNUM}{{75,76}}AZDO{_ALNUM}{{4,5}})"),
     ("an Azure key", "JQQJ99", rf"(?<!\w)(?P<secret>{_ALNUM}{{52}}JQQJ99{_ALNUM}{{18,}})"),
 )
 
@@ -111,9 +116,12 @@ DOCUMENTED_SAMPLES = (
     "1B4a2e77838347a7",  # GitHub
     "Eby8vdM02xNOcqFl",  # Azurite
     "C2y6yDjf5/R+ob0N",  # the Cosmos DB emulator
+    "57dce771-afad-4c41",  # Heroku
+    "AALJCYR7SRzPkj9_",  # Heroku
     "ABC-DEF1234ghIkl",  # Telegram
     ".eyJzdWIiOiIxMjM0NTY3ODkwIi",  # jwt.io: {"sub":"1234567890"
     "ZS1kZW1vI",  # Supabase's local stack: {"iss":"supabase-demo"
+    "JBSWY3DPEHPK3PXP",  # Google Authenticator
     "QWxhZGRpbjpvcGVu",  # RFC 7617
     "2YotnFZFEjr1zCsi",  # RFC 6749
     "mF_9.B5f-4.1JqM",  # RFC 6750

@@ -38,7 +38,8 @@ def mask(value: Any) -> Any:
             return value
         from memory_cli.store.secret_rules import find_suspects
 
-        for secret in sorted([*secrets_in(value), *find_suspects(value)], key=len, reverse=True):
+        found = secrets_in(value) | dict.fromkeys(find_suspects(value), "")
+        for secret in sorted(found, key=len, reverse=True):
             value = value.replace(secret, MASK)
     elif isinstance(value, dict):
         return {key: mask(item) for key, item in value.items()}

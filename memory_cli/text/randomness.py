@@ -22,7 +22,7 @@ def looks_random(text: str) -> bool:
     Character entropy cannot tell: `RefactorAuthenticationFlow` has as much as a short key.
     """
     # Most of a hexadecimal key can be digits, which say nothing either way.
-    if re.fullmatch(r"(?i)(?=.*[a-f])(?=.*\d)[\da-f][\da-f-]{23,}", text):
+    if re.fullmatch(r"(?i)(?=.*[a-f])(?=.*\d)[\da-f][\da-f-]{15,}", text):
         return True
     usual = odd = 0
     for first, second in pairwise(text):
@@ -33,4 +33,6 @@ def looks_random(text: str) -> bool:
             usual += 1
         else:
             odd += 1
-    return text.isascii() and odd >= _FEWEST_ODD_PAIRS and odd > usual
+    # A name has a number at the end of a word or two, and seldom several inside one.
+    numbers_inside = len(re.findall(r"(?i)(?<=[a-z])\d+(?=[a-z])", text))
+    return text.isascii() and odd >= _FEWEST_ODD_PAIRS and odd + 2 * numbers_inside > usual

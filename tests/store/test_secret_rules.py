@@ -34,7 +34,8 @@ tgp_v1_{u43} hvs.{u90} vcp_{a56} xai-{a80} eyJ{u30}.eyJ{u60}.{u43} M{a25}.{u6}.{
 https://hooks.slack.com/services/T{c10}/B{c10}/{a24} https://discord.com/api/webhooks/{d19}/{u68}
 {a14}.atlasv1.{u67} AccountKey={b86}== https://a.blob.core.windows.net/c?sv=1&sig={a43}%3D
 {a3}8Q~{u34} {a52}JQQJ99{a26} https://{h40}@git.example.com/a.git https://{a32}:x-oauth-basic@h/a
-postgres://app:{a24}@localhost/x
+postgres://app:{a24}@localhost/x ghs_{d7}_eyJ{u30}.eyJ{u300}.{u86} cfut_{a40}{h8} AQ.Ab8{u47}
+ddpat_{a22}_{a43} {a76}AZDO{a4} vcp_{a24}
 """.split()
 NAMED = [
     "DB_PASSWORD={a24}",
@@ -47,6 +48,24 @@ NAMED = [
     "run it with --token {h40}",
     "HEROKU_API_KEY={h8}-{h4}-{h4}-{h4}-{h12}",
     "Endpoint=sb://a.servicebus.windows.net/;SharedAccessKey={b43}=",
+    "OPENAI_KEY={a32}",
+    "GITHUB_PAT: {a40}",
+    "JWT_SECRET_PROD={h32}",
+    'password: str = "{a24}"',
+    '"password": "{a5}({a12}],{a9}"',
+    "DB_PASSWORD={a4};{a20})",
+    "密码\uff1a{a24}",
+    "the password was changed to {a24}",
+    "Use the token `{a32}` for staging.",
+    "<password>{a24}</password>",
+    "| password | {a24} |",
+    "name: DB_PASSWORD\n  value: {a24}",
+    "aws configure set aws_secret_access_key {b40}",
+    "curl -s -u admin:{a24} https://example.com",
+    "mysql -u root -p{a24}",
+    "https://example.com/v1?key={a32}",
+    "Cookie: session={a40}",
+    "root:{a24}@tcp(db:3306)/app",
 ]
 
 
@@ -94,6 +113,12 @@ def test_every_shape_has_a_generated_key():
         "password: settings.DATABASE_PASSWORD_V2",
         "secret: projects/123456789012/secrets/db-password/versions/3",
         '"nextPageToken": "CiAKGjBpNDd2Nmp2Zml2cXRwYjBpOXA"',
+        "Fix the token 9fceb02d0ae598e95dc970b74767f19372d61af8 broke.",
+        "CACHE_KEY=9fceb02d0ae598e95dc970b74767f193",
+        "RECAPTCHA_SITE_KEY=6LfQx7wpZk3VbN9qJd2RzYtGm",
+        "SIGNING_KEY_ID=9fceb02d0ae598e95dc970b74767f193",
+        'token = "^[A-Za-z0-9]{32}(?:-[a-f0-9]+)?$"',
+        "API_TOKEN=$(cat ~/.config/app/token)",
         "client_secret=vPYqbjemq9Xk...",
         "The token bug is fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
     ],

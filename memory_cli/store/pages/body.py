@@ -16,7 +16,7 @@ from memory_cli.store.pages.templates import is_template
 
 # A longer section is cut into parts, so that a hit shows the passage and not a wall of text.
 SECTION_CHARS = 2000
-_NOT_A_TAG = r"[\d/-]+|(?i:(?=.*\d)[\da-f]{3,8})"
+_NOT_A_TAG = r"[\d/-]+|(?i:(?=.*\d)[\da-f]{6,8})"
 
 
 class Heading(NamedTuple):
@@ -72,7 +72,7 @@ class Body:
         ]
 
     def tags(self) -> list[str]:
-        """The `#tags` of the text. `#123` names an issue, and `#1e90ff` a colour."""
+        """The `#tags` of the text. `#123` is an issue and `#1e90ff` a colour, but `#e2e` a tag."""
         tags = (tag.rstrip("/-") for tag in self._scanner.hashtags)
         return [tag for tag in tags if not re.fullmatch(_NOT_A_TAG, tag)]
 

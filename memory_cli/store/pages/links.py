@@ -17,10 +17,12 @@ from memory_cli.store.pages.frontmatter import Node
 from memory_cli.store.pages.resolve import is_url
 
 _WIKILINK = r"\[\[(?P<wiki>[^\[\]\r\n`]++(?:`[^\[\]\r\n`]*+`[^\[\]\r\n`]*+)*+)\]\]"
+# As in Obsidian, a tag may have emoji and the vowel signs of Indic scripts, which `\w` lacks.
+_NOT_PUNCTUATION = r"[^\0-\xbf\s\u2010-\u206f\u3000-\u303f\uff00-\uffef\u060c\u061f\u0964]"
 _MARKUP = re.compile(
     rf"\\[!-/:-@\[-`{{-~]|(?P<ticks>`++)|{_WIKILINK}|(?P<open>\[)|(?P<close>\])"
     r"|(?P<verbatim><!--|\$\$|<(?:code|pre|script|style)\b)|(?P<tag><[A-Za-z][^<>`]*+>)"
-    r"|(?P<aside>%%|<%)|(?<!\S)#(?P<hashtag>\w[\w/-]*+)"
+    rf"|(?P<aside>%%|<%)|(?<!\S)#(?P<hashtag>(?![/-])(?:[\w/-]|{_NOT_PUNCTUATION})++)"
 )
 # Finding a character first is several times quicker than trying all of the above at each.
 _MARKUP_START = re.compile(r"[\\`\[\]<$%#]")

@@ -56,6 +56,11 @@ def test_tags_in_the_text_join_those_of_the_frontmatter():
     assert page(text).tags == ["a", "ops/tls", "größe"]
 
 
+def test_a_tag_may_have_digits_emoji_and_vowel_signs():
+    tags = ["e2e", "2fa", "ec2", "0🌲", "🌱/seed", "हिन्दी", "部署"]
+    assert page(" ".join(f"#{tag}" for tag in tags) + "。完\n").tags == tags
+
+
 def test_a_tag_finds_those_nested_under_it(project):
     project.write("concepts/a.md", "Renew certificates. #ops/tls\n")
     project.write("concepts/b.md", "Renew certificates. #opsgenie\n")
