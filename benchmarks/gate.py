@@ -1,114 +1,103 @@
-"""How often `context` gives the memory that answers a prompt, and nothing for an unrelated one.
+"""How often a prompt gets the entry that it needs, and nothing when it needs none.
 
-    python benchmarks/gate.py [--held-out] [--semantic] [--history] [--cost] [--misses]
+    python benchmarks/gate.py DATA [--semantic] [--work FOLDER] [--shipped]
+    python benchmarks/gate.py [--cost]
 
-The facts and prompts in benchmarks/data are model-labelled, and each file is another project. The
-gate's constants were chosen on gate-tuning*.jsonl. gate-held-out*.jsonl is for checking only.
+With DATA (see gate_fit.py) the figures are cross-validated: each prompt is scored by weights that
+were fitted without it. Without DATA, the shipped weights meet the model-labelled prompts alone.
 """
 
-import argparse
-import ast
 import json
 import os
-import re
 import resource
 import statistics
 import subprocess
 import sys
-import sysconfig
-import tempfile
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from unittest.mock import patch
 
-from memory_cli.context.build import context
-from memory_cli.store.ids import generate_id
-from memory_cli.store.workspace import Workspace
-from memory_cli.text.analysis import Analyzer
+from gate_data import FOLDS, Labelled, Trial, model_labelled, open_store, projects, trials
+from gate_fit import fit, gather
 
-Row = dict[str, Any]
-DATA = Path(__file__).parent / "data"
-GIVEN_TARGET, SILENT_TARGET, COST_TARGET = 0.85, 0.90, 1.2
-HOOK_BUDGET = 600
-SMALL_STORE = 5
-TURN = {"kind": "episodic", "priority": 20}
+from memory_cli.checks.delivery import delivered_ids
+from memory_cli.gate import model
+from memory_cli.search.semantic.download import download_model
+from memory_cli.store.reading import current
 
-
-def filler(count: int) -> list[Row]:
-    """Sentences from the docstrings of Python's library: technical prose on other subjects."""
-    analyzer, rows = Analyzer(("en",)), []
-    for sentence in islice(_docstring_sentences(), count):
-        # An id is searched too, so it is made of the first words, as `add` makes one.
-        words = [w.text for w in analyzer.words(sentence) if not w.is_stop and w.text.isalnum()]
-        rows.append({"id": generate_id(words, sentence), "content": sentence})
-    return rows
+# The floors for the real prompts' precision, silent, answered and foreign.
+TARGETS = {False: (0.50, 0.85, 0.40, 0.90), True: (0.55, 0.88, 0.50, 0.95)}
+PLAIN_TARGET, TASKS_TARGET, COST_TARGET = 0.80, 0.25, 1.2
+CURVE = (0.1, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.7)
+REAL, FOREIGN = ("real", "own"), ("real", "foreign tasks")
+PLAIN, TASKS = ("plain", "own"), ("tasks", "own")
+Outcome = tuple[Labelled, list[str]]
 
 
-def _docstring_sentences() -> Iterator[str]:
-    seen = set()
-    library = Path(sysconfig.get_path("stdlib"))
-    for file in sorted(library.rglob("*.py")):
-        if {"site-packages", "test", "tests", "idlelib", "lib2to3"} & set(
-            file.relative_to(library).parts
-        ):
-            continue
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-                text = " ".join((ast.get_docstring(node) or "").split())
-                for sentence in re.split(r"(?<=\.) ", text):
-                    if 40 <= len(sentence) <= 200 and sentence not in seen:
-                        seen.add(sentence)
-                        yield sentence
+class Figures(NamedTuple):
+    # Of the entries given, those that are needed or fine.
+    precision: float
+    # Of the prompts that have no such entry, those that get nothing.
+    silent: float
+    # Of the prompts that need an entry, those that get one that they need.
+    answered: float
+    entries: float
+
+    @classmethod
+    def of(cls, outcomes: list[Outcome]) -> "Figures":
+        return cls(
+            _mean(id_ in case.needed | case.fine for case, ids in outcomes for id_ in ids),
+            _mean(not ids for case, ids in outcomes if not case.needed | case.fine),
+            _mean(not case.needed.isdisjoint(ids) for case, ids in outcomes if case.needed),
+            _mean(len(ids) for _, ids in outcomes),
+        )
 
 
-def read_project(file: Path) -> tuple[list[Row], list[Row]]:
-    """Its facts, and its prompts."""
-    rows = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
-    return [row for row in rows if "content" in row], [row for row in rows if "prompt" in row]
+class Bench(NamedTuple):
+    work: Path
+    semantic: bool
+    # For each fold.
+    weights: list[model.Weights]
+
+    def measure(self, chosen: Iterable[Trial], **context: float) -> dict[tuple[str, str], Figures]:
+        outcomes = defaultdict(list)
+        for trial in chosen:
+            outcomes[trial.kind, trial.setting] += self._outcomes(trial, context)
+        return {key: Figures.of(found) for key, found in outcomes.items()}
+
+    def _outcomes(self, trial: Trial, context: dict[str, float]) -> Iterator[Outcome]:
+        settings = {"search": {"semantic": self.semantic}, "context": context}
+        snapshot = current(open_store(self.work, trial, **settings))
+        shipped = {each: model.fitted_weights(each) for each in (False, True)}
+        for fold, weights in enumerate(self.weights):
+            with patch.object(model, "fitted_weights", (shipped | {self.semantic: weights}).get):
+                for case in (case for case in trial.prompts if case.fold == fold):
+                    yield case, delivered_ids(snapshot, case.prompt)
 
 
-def make_store(root: Path, facts: list[Row], semantic: bool) -> Workspace:
-    (root / "memories").mkdir(parents=True)
-    subprocess.run(["git", "init", "--quiet", str(root)], check=True)
-    (root / "memory.config.json").write_text(
-        json.dumps({"format": 1, "search": {"semantic": semantic}})
-    )
-    for fact in facts:
-        (root / "memories" / f"{fact['id']}.json").write_text(json.dumps({"priority": 60, **fact}))
-    return Workspace(root)
+def _mean(values: Iterable[float]) -> float:
+    return statistics.fmean(list(values) or [float("nan")])
 
 
-def measure(stores: list[tuple[Workspace, list[Row]]], misses: bool) -> tuple[float, float]:
-    """Print and return the share of answers given, and of unrelated prompts met with silence."""
-    marks: defaultdict[tuple[bool, str], list[bool]] = defaultdict(list)
-    sizes = []
-    for workspace, prompts in stores:
-        ids = {None, *(file.stem for file in workspace.root.glob("memories/*.json"))}
-        for row in (row for row in prompts if row["answer"] in ids):
-            block = context(workspace, row["prompt"], budget=HOOK_BUDGET, record=False)
-            for warning in block.warnings:
-                sys.exit(warning.message)
-            right = row["answer"] in block.included if row["answer"] else not block.text
-            marks[bool(row["answer"]), row["kind"]].append(right)
-            sizes += [len(block.included)] if row["answer"] and right else []
-            if misses and not right:
-                print(
-                    f"    {row['prompt'][:80]!r}: wanted {row['answer']}, got {block.included[:3]}"
-                )
-    shares = []
-    for answered, label in ((True, "answer given"), (False, "silent")):
-        kinds = {kind: found for (side, kind), found in marks.items() if side == answered}
-        every = [mark for found in kinds.values() for mark in found]
-        shares.append(statistics.mean(every))
-        detail = ", ".join(f"{kind} {sum(found)}/{len(found)}" for kind, found in kinds.items())
-        print(f"  {label:<13}{shares[-1]:>6.1%}  ({detail})")
-    print(f"  {statistics.mean(sizes):.1f} entries in a block that has the answer")
-    return shares[0], shares[1]
+def print_row(label: str, values: Iterable[float | str]) -> None:
+    cells = (each if isinstance(each, str) else f"{each:.3f}" for each in values)
+    print(f"{label:28}", *(f"{cell.replace('nan', '-'):>10}" for cell in cells), flush=True)
 
 
-def cost(root: Path, prompts: list[Row]) -> float:
+def print_curve(bench: Bench, all_trials: list[Trial]) -> None:
+    chosen = [t for t in all_trials if (t.kind, t.setting) in (REAL, FOREIGN, PLAIN, TASKS)]
+    print_row("\ncontext.threshold", (*Figures._fields, "foreign", "plain", "tasks"))
+    for threshold in CURVE:
+        got = bench.measure(chosen, threshold=threshold)
+        others = got[FOREIGN].silent, got[PLAIN].answered, got[TASKS].answered
+        print_row(str(threshold), (*got[REAL], *others))
+
+
+def cost(root: Path, prompts: list[Labelled]) -> float:
     """CPU time of the prompt hook over that of `search`, in new processes that take turns."""
 
     def seconds(words: list[str], given: str = "") -> float:
@@ -118,61 +107,56 @@ def cost(root: Path, prompts: list[Row]) -> float:
         return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
 
     pairs = []
-    for number, row in enumerate([row for row in prompts if row["answer"]][:33]):
-        event = {"hook_event_name": "UserPromptSubmit", "session_id": f"s{number // 5}"}
-        event |= {"cwd": str(root), "prompt": row["prompt"]}
-        pairs.append((seconds(["hook"], json.dumps(event)), seconds(["search", row["prompt"]])))
+    for case in [case for case in prompts if case.needed][:33]:
+        event = {"hook_event_name": "UserPromptSubmit", "session_id": os.urandom(8).hex()}
+        event |= {"cwd": str(root), "prompt": case.prompt}
+        pairs.append((seconds(["hook"], json.dumps(event)), seconds(["search", case.prompt])))
     # The first runs build the index and the bytecode.
     hook, search = (statistics.median(column) for column in zip(*pairs[3:], strict=True))
     ratio = statistics.median(one / other for one, other in pairs[3:])
-    print(f"  hook {hook * 1000:.0f} ms, search {search * 1000:.0f} ms, median ratio {ratio:.2f}")
+    print(f"{root.name}: hook {hook * 1000:.0f} ms, search {search * 1000:.0f} ms, {ratio:.2f}")
     return ratio
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
-    parser.add_argument("--held-out", action="store_true", help="use the set kept for checking")
-    parser.add_argument("--data", type=Path, help="another file of facts and prompts")
-    parser.add_argument(
-        "--sizes", type=int, nargs="*", default=[1000], help="pad the store to these"
-    )
-    parser.add_argument("--semantic", action="store_true", help="with the sentence model")
-    parser.add_argument("--history", action="store_true", help="pad with turns, not with facts")
+def meets_targets(bench: Bench, all_trials: list[Trial]) -> bool:
+    got = bench.measure(all_trials)
+    print_row("prompts, store", Figures._fields)
+    for key, figures in got.items():
+        print_row(", ".join(key), figures)
+    pairs = [(got[PLAIN].answered, PLAIN_TARGET)]
+    if REAL in got:
+        print_curve(bench, all_trials)
+        pairs += zip((*got[REAL][:3], got[FOREIGN].silent), TARGETS[bench.semantic], strict=True)
+        pairs.append((got[TASKS].answered, TASKS_TARGET))
+    return all(figure >= target for figure, target in pairs)
+
+
+def main() -> bool:
+    parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, nargs="?", metavar="DATA")
+    parser.add_argument("--semantic", action="store_true", help="turn the model on")
+    parser.add_argument("--work", type=Path, metavar="FOLDER", help="keep the stores here")
+    parser.add_argument("--shipped", action="store_true", help="use the package's weights")
     parser.add_argument("--cost", action="store_true", help="time the hook against search instead")
-    parser.add_argument("--misses", action="store_true", help="print each prompt that went wrong")
     args = parser.parse_args()
-    pattern = f"gate-{'held-out' if args.held_out else 'tuning'}*.jsonl"
-    projects = list(map(read_project, [args.data] if args.data else sorted(DATA.glob(pattern))))
-    padding = [row | TURN if args.history else row for row in filler(max(args.sizes, default=0))]
-    with tempfile.TemporaryDirectory() as folder:
+    if args.semantic:
+        download_model()
+    with TemporaryDirectory() as folder:
         os.environ["MEMORY_CLI_USER_STORE"] = os.path.join(folder, "none")
-
-        def store(facts: list[Row]) -> Workspace:
-            return make_store(Path(tempfile.mkdtemp(dir=folder)), facts, args.semantic)
-
-        results: list[bool] = []
-        for size in (0, *args.sizes):
-            print(f"padded to {size:,} entries" if size else "the facts alone", flush=True)
-            stores = [
-                (store([*facts, *padding][: max(size, len(facts))]), prompts)
-                for facts, prompts in projects[: 1 if args.cost else None]
-            ]
-            if args.cost:
-                results += [cost(each.root, prompts) <= COST_TARGET for each, prompts in stores]
-            else:
-                given, silent = measure(stores, args.misses)
-                # Padding may well bear on a general question, so its figures are only reported.
-                results += [] if size else [given >= GIVEN_TARGET, silent >= SILENT_TARGET]
-        if not args.cost:
-            print(f"the same facts, in stores of {SMALL_STORE}")
-            small = [
-                (store(facts[n : n + SMALL_STORE]), prompts)
-                for facts, prompts in projects
-                for n in range(0, len(facts), SMALL_STORE)
-            ]
-            measure(small, args.misses)
-    return 0 if all(results) else 1
+        work = args.work or Path(folder)
+        if args.cost:
+            chosen = (t for t in trials([next(model_labelled())]) if "cut" not in t.setting)
+            return max(cost(open_store(work, t).root, t.prompts) for t in chosen) <= COST_TARGET
+        weights = [model.fitted_weights(args.semantic)] * FOLDS
+        if not args.data:
+            own = [next(trials([project])) for project in model_labelled()]
+            return meets_targets(Bench(work, args.semantic, weights), own)
+        all_trials = list(trials(projects(args.data)))
+        if not args.shipped:
+            samples = gather(all_trials, work, args.semantic)
+            weights = [fit(samples, without_fold=fold) for fold in range(FOLDS)]
+        return meets_targets(Bench(work, args.semantic, weights), all_trials)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(0 if main() else 1)

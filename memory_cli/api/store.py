@@ -101,6 +101,7 @@ class Store:
         path: StrPath | None = None,
         tags: Texts = (),
         record: bool = True,
+        explain: bool = False,
     ) -> api.ContextResult:
         """A block of text for a model to read before `prompt`, within `budget` tokens."""
         from memory_cli.context.build import context
@@ -115,6 +116,7 @@ class Store:
             path=repository_path(workspace, os.fspath(path)) if path else None,
             tags=as_strings(tags),
             record=record,
+            explain=explain,
         )
 
     def list(

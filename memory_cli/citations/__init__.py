@@ -110,6 +110,11 @@ def cited_path(citation: str | Citation) -> str:
     return posixpath.normpath(parse_citation(citation)["path"].replace("\\", "/"))
 
 
+def symbol_names(symbol: str) -> list[str]:
+    """`Server` and `handle`, of `Server.handle`, `(*Server).handle` or `Server::handle`."""
+    return re.findall(r"\w+", symbol)
+
+
 def names_a_file(citation: str | Citation) -> bool:
     """Written by hand, a citation may as well be a web address or a book."""
     return bool(re.fullmatch(r"[^\s:]*[./][^\s:]*", cited_path(citation)))

@@ -1,7 +1,8 @@
 """Build the block that an agent should read: rules, the profile, and what bears on the prompt.
 
-If no entry is relevant, none is given. With no prompt, the block has the last handover and the most
-important, most used and newest entries. The personal store is included, and labelled.
+A prompt gets the few entries that are likely to be useful, or none. With no prompt, the block has
+the last handover, what is known of the files changed on this branch, and the most important
+entries. The personal store is included, and labelled.
 """
 
 from __future__ import annotations
@@ -32,6 +33,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--tag", dest="tags", action="append", metavar="TAG", help="only entries with this tag"
     )
+    parser.add_argument(
+        "--explain", action="store_true", help="show each candidate's probability, and its causes"
+    )
     _options.add_no_record(parser)
 
 
@@ -45,9 +49,23 @@ def run(args: Namespace) -> ContextResult:
         path=args.path,
         tags=args.tags or (),
         record=not args.no_record,
+        explain=args.explain,
     )
 
 
 def view(result: ContextResult, screen: Screen) -> None:
     if result.text:
         screen.line(result.text)
+    if result.explain == []:
+        screen.line(("No entry shares an informative word with the prompt.", "dim"))
+    for row in result.explain or ():
+        verdict = ("passed", "green") if row["passed"] else ("held back", "dim")
+        screen.line("\n", (row["id"], "cyan"), f"  probability {row['probability']:.2f}, ", verdict)
+        details = {
+            "words": ", ".join(row["words"]),
+            "cites": row.get("named"),
+            "log-odds": ", ".join(f"{name} {term:+.1f}" for name, term in row["factors"].items()),
+        }
+        for label, detail in details.items():
+            if detail:
+                screen.paragraph((f"{label}: ", "dim"), detail, indent=2)

@@ -9,7 +9,7 @@ from memory_cli.context import sessions
 from memory_cli.context.notes import notes_on
 from memory_cli.context.offer import Offer, Request
 from memory_cli.context.sessions.state import SentItems
-from memory_cli.results import Notice, UsageError
+from memory_cli.results import Json, Notice, UsageError
 from memory_cli.search.overrides import Overrides
 from memory_cli.store import usage
 from memory_cli.store.entry import count_tokens
@@ -33,6 +33,8 @@ class ContextResult:
     stores: dict[str, list[str]] = field(default_factory=dict)
     # Why the block has no memories, if it has none.
     reason: str | None = None
+    # With `explain`: the entries that the gate weighed, with their probabilities and the reasons.
+    explain: list[Json] | None = None
     warnings: list[Notice] = field(default_factory=list)
 
 
@@ -45,12 +47,17 @@ def context(
     path: str | None = None,
     tags: Sequence[str] = (),
     record: bool = True,
+    explain: bool = False,
 ) -> ContextResult:
     """With no prompt and no path, an overview. What `session` has been given is not repeated."""
     if budget is not None and budget < 0:
         raise UsageError("The budget must be a number of tokens, 0 or more.")
+    if explain and prompt is None:
+        raise UsageError("There is nothing to explain without a prompt.")
     request = Request(prompt, budget, path, tags)
-    return build(workspace, request, SentItems(workspace, session), session, record=record)
+    return build(
+        workspace, request, SentItems(workspace, session), session, record=record, explain=explain
+    )
 
 
 def build(
@@ -60,6 +67,7 @@ def build(
     session: str | None,
     *,
     record: bool = True,
+    explain: bool = False,
 ) -> ContextResult:
     paths = request.action.files if request.action else filter(None, [request.path])
     layers = Layers(workspace, paths, request.folder)
@@ -87,6 +95,11 @@ def build(
     if all(item.heading == RULES for item in entries):
         empty_reason = nearest.decision.reason if nearest.decision else "no_match"
         result.reason = "over_budget" if ranked else "already_given" if offered else empty_reason
+    if explain:
+        from memory_cli.gate.explain import explain_decision
+
+        decisions = filter(None, (offer.decision for offer in offers))
+        result.explain = [row for decision in decisions for row in explain_decision(decision)]
     if record:
         keys = [pointer_key(i.key, budget) if i.is_pointer else i.key for i in block.items]
         if keys and not sent.add(keys):

@@ -30,8 +30,6 @@ from memory_cli.store.layers import Layer
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.text import globs, shell
 
-_FEWEST_CANDIDATES = 64
-_SHORT_ENTRY_TOKENS = 10
 _MOST_UNREAD_NAMED = 3
 
 
@@ -110,7 +108,6 @@ class Offer:
 
     def _rank_items(self) -> list[RankedItem]:
         prompt, path = self._request.prompt, self._request.path
-        most = max(_FEWEST_CANDIDATES, self.budget // _SHORT_ENTRY_TOKENS)
         if prompt is None and path is None and not self._request.action:
             from memory_cli.context.overview import overview
 
@@ -121,7 +118,7 @@ class Offer:
             return [RankedItem((0, place), item) for place, item in enumerate(items)]
         found = [each for each in self._for_action if self._is_eligible(each[0])]
         if prompt is not None:
-            self.decision = decide(self._snapshot, prompt, self._is_eligible, most)
+            self.decision = decide(self._snapshot, prompt, self._is_eligible)
             self.warnings += semantic.warnings(self._snapshot)
             found += [(each.entry, each.section) for each in self.decision.passed]
         if path and not self._is_personal:

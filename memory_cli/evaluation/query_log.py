@@ -22,7 +22,6 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 
 STRATEGIES = ("recent", "random")
-_GATE_CANDIDATES = 64
 _HOW_FILLED = "`search`, `context` and the prompt hook fill it as they are used."
 
 
@@ -143,13 +142,7 @@ def _replay_query(snapshot: Snapshot, logged: LoggedQuery, depth: int) -> list[s
     if not logged.is_prompt:
         hits = Ranker.of(snapshot).rank(logged.query, max(depth, len(logged.picked)))
         return [hit.id for hit in hits]
-    decision = decide(
-        snapshot,
-        logged.query,
-        lambda entry: not entry.pinned and entry.is_live(snapshot.now),
-        max(_GATE_CANDIDATES, len(logged.picked)),
-    )
-    return [each.entry.id for each in decision.passed]
+    return [each.entry.id for each in decide(snapshot, logged.query).passed]
 
 
 def _is_replayable(event: Json) -> bool:

@@ -1,118 +1,95 @@
 """Decide which entries bear on a prompt, if any do.
 
-Search always has a best hit, and its score has no meaning of its own. So the gate looks at the
-words: how much of a sentence an entry covers, and how much of the entry that takes.
+Search always has a best hit, and its score has no meaning of its own. The gate gives each entry a
+probability of being useful, and lets through the few that reach `context.threshold`.
 """
 
-import heapq
-import math
-import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, pairwise
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from math import exp, fsum, log
 from typing import NamedTuple
 
-from memory_cli.gate.prompt import Prompt, Span, shortened
+from memory_cli.gate import model
+from memory_cli.gate.candidates import Candidates
+from memory_cli.gate.named import mentions
+from memory_cli.gate.prompt import Prompt, questions_around_paste, shortened
 from memory_cli.index.corpus import Corpus
+from memory_cli.index.documents import documents_from, first_document_of
 from memory_cli.search.lanes.trigger import TriggerLane
-from memory_cli.search.ranking import Hit, Ranker
 from memory_cli.store.entry import HISTORY_PRIORITY, Entry
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.transcripts.inserted import strip_inserted_text
 
-_THRESHOLD = 1.0
-# What a shared word gains if it is the entry's topic, a name, or next to another shared word.
-_TOPIC, _NAME, _PHRASE = 0.5, 0.5, 0.2
-# One word is often shared by chance, and two or three seldom are.
-_SEVERAL = 0.25
-_LEADING_WORDS = 3
-# The more entries there are, the more of them share words with a prompt by chance.
-_STORE_DOUBT = 0.11
-# What was only said in a conversation needs a better match than what someone chose to keep.
-_HISTORY = 0.8
-# A long entry shares words by chance, unless they are this much of it.
-_ENOUGH_OF_ENTRY = 1 / 12
-# An entry is left out if the best one is this many times as strong, unless search puts it on top.
-_OUTCLASSED = 3
-# Cosines: at the first, shared words count as they would without a model. From the second, none
-# is needed in a small store. In a large one, something is always that close.
-_NEAR, _CLOSE, _CLOSE_DOUBT = 0.3, 0.4, 1.5
-_NEAREST, _LEAST_GAIN, _MOST_GAIN = 100, 0.3, 1.3
-# The best hits of search are weighed first, then others until this many in a row have failed.
-_FAVOURITES, _MISSES_IN_A_ROW = 8, 8
+MOST_ENTRIES = 4
 _LOGGED = 5
-# Inside a sentence: a word with a capital or a digit, an identifier, a path or code.
-_NAMES = r"(?<=[^.!?:\s] )(?=\S{0,40}?(?:[A-Z0-9_`]|\w[./]\w))\S+"
+# These odds are policy, and not fitted. What an author tied to a phrase, a symbol or a file gains
+# this much, and what was only said in a conversation needs a better match than a fact.
+_TRIGGER_ODDS, _EXACT_ODDS, _FILE_ODDS, _HISTORY_SHARE = 10_000, 19, 4, 0.5
 
 
 class Scored(NamedTuple):
     entry: Entry
     # For a page, the section that fits best.
     section: int
-    strength: float
-
-    @property
-    def probability(self) -> float:
-        return self.strength * 0.3 / (self.strength * 0.3 + 0.7)
-
-    @property
-    def shared(self) -> list[str]:
-        return []
-
-    @property
-    def factors(self) -> dict[str, float]:
-        return {}
+    probability: float
+    # The prompt's words that it has, the most telling first.
+    shared: list[str]
+    # The terms of the log-odds, by name.
+    factors: dict[str, float]
+    # Its citation that the prompt names.
+    named: str | None = None
 
 
 class GateDecision(NamedTuple):
     passed: list[Scored]
-    # The strongest, whether they passed or not, for the log.
+    # The likeliest, whether they passed or not.
     scored: list[Scored]
     reason: str
-
-
-def assess(snapshot: Snapshot, text: str, entry: Entry) -> Scored:
-    """How likely `entry` is to be useful for a prompt, whether or not it would be delivered."""
-    scored = decide(snapshot, text, lambda other: other.id == entry.id).scored
-    return scored[0] if scored else Scored(entry, 0, 0.0)
 
 
 def decide(
     snapshot: Snapshot,
     text: str,
     accept: Callable[[Entry], bool] = lambda entry: True,
-    most: int = 64,
+    *,
+    threshold: float | None = None,
 ) -> GateDecision:
-    """About `most` entries that `accept` lets through: facts, then history, as search ranks."""
-    corpus, text = Corpus.of(snapshot), shortened(text)
-    prompt = Prompt(corpus, text)
-    fired = TriggerLane(corpus).matches(prompt.words)
-    if not prompt.spans and not fired:
-        return GateDecision([], [], "no_informative_words")
-    ranker = Ranker.of(snapshot)
-    hits = ranker.rank(text, most)
-    cosines = _cosines(ranker, text, hits)
-    favourites = [hit.document for hit in hits[:_FAVOURITES]]
-    others = (number for number in _candidates(corpus, prompt, fired) if number not in favourites)
-    found: dict[str, Scored] = {}
-    among_facts, among_all = _crowding(corpus)
-    misses = 0
-    for number in chain(favourites, others):
-        entry, section = corpus.entry_at(number), number - corpus.first_document(number)
-        if entry.pinned or not entry.is_live(snapshot.now) or not accept(entry):
-            continue
-        if entry.is_page and not snapshot.config["context.pages"]:
-            continue
-        trust = among_all * _HISTORY if is_history(entry) else among_facts
-        strength = _strength(prompt, number, entry, section) * trust
-        if cosines is not None:
-            strength = _with_meaning(strength, cosines.get(number, 0.0), trust)
-        if number in fired or prompt.is_all_in(number):
-            strength = max(strength, _THRESHOLD)
-        if entry.id not in found or strength > found[entry.id].strength:
-            found[entry.id] = Scored(entry, section, strength)
-        misses = 0 if strength >= _THRESHOLD or number in favourites else misses + 1
-        if misses >= _MISSES_IN_A_ROW or len(found) >= max(most, len(favourites)):
-            break
-    return _decision(found.values(), hits, {corpus.entry_at(number).id for number in fired})
+    """What the prompt brings, of the live entries that are not rules and that `accept` takes.
+
+    The likeliest come first, but facts before history.
+    """
+    readings = _readings(snapshot, text)
+
+    def is_eligible(entry: Entry) -> bool:
+        is_allowed = snapshot.config["context.pages"] or not entry.is_page
+        return is_allowed and not entry.pinned and entry.is_live(snapshot.now) and accept(entry)
+
+    scored = _best_of_each(
+        reading.score(number) for reading in readings for number in reading.shortlist(is_eligible)
+    )
+    least = snapshot.config["context.threshold"] if threshold is None else threshold
+    passed = [each for each in scored if each.probability >= least]
+    passed.sort(key=lambda each: is_history(each.entry) and "trigger" not in each.factors)
+    passed = [
+        each
+        for place, each in enumerate(passed)
+        if place < MOST_ENTRIES or "trigger" in each.factors
+    ]
+    if passed:
+        reason = "relevant"
+    elif all(term.is_common for term in readings[0].prompt.terms.values()):
+        reason = "no_informative_words"
+    else:
+        reason = "weak_match" if scored else "no_match"
+    return GateDecision(passed, scored[:_LOGGED], reason)
+
+
+def assess(snapshot: Snapshot, text: str, entry: Entry) -> Scored:
+    """How likely `entry` is to be useful for a prompt, whether or not it would be delivered."""
+    index = Corpus.of(snapshot).index
+    documents = documents_from(index, first_document_of(index, entry))
+    readings = _readings(snapshot, text)
+    return _best_of_each(reading.score(number) for reading in readings for number in documents)[0]
 
 
 def is_history(entry: Entry) -> bool:
@@ -121,93 +98,90 @@ def is_history(entry: Entry) -> bool:
     )
 
 
-def _crowding(corpus: Corpus) -> tuple[float, float]:
-    """What a strength is worth among the store's facts, and among all of its entries.
+class _Contest:
+    """The candidates of one pool of documents, and the model that weighs them."""
 
-    Imported turns can outnumber the facts by far, and must not make those count for less.
-    """
-    priorities = [each for each in corpus.index.column("priority") if each is not None]
-    facts = len([each for each in priorities if each > HISTORY_PRIORITY])
-    return (1 + facts / 100) ** -_STORE_DOUBT, (1 + len(priorities) / 100) ** -_STORE_DOUBT
-
-
-def _decision(found: Iterable[Scored], hits: list[Hit], triggered: set[str]) -> GateDecision:
-    scored = sorted(found, key=lambda each: (-each.strength, each.entry.id))
-    if not scored:
-        return GateDecision([], [], "no_match")
-    places = {hit.id: place for place, hit in enumerate(hits)}
-    exempt = triggered.union(hit.id for hit in hits[:2])
-
-    def bar(entry: Entry) -> float:
-        """A turn that has the very words of the prompt does not outclass a fact."""
-        rivals = (each for each in scored if is_history(entry) or not is_history(each.entry))
-        return next(rivals).strength / _OUTCLASSED
-
-    passed = [
-        each
-        for each in scored
-        if each.strength >= _THRESHOLD
-        and (each.strength >= bar(each.entry) or each.entry.id in exempt)
-    ]
-    passed.sort(key=lambda each: (is_history(each.entry), places.get(each.entry.id, len(hits))))
-    return GateDecision(passed, scored[:_LOGGED], "relevant" if passed else "weak_match")
+    def __init__(self, corpus: Corpus, prompt: Prompt, left_out: Collection[int]) -> None:
+        self.candidates = candidates = Candidates(corpus, prompt, left_out)
+        weights = model.fitted_weights(candidates.has_meaning)
+        self.estimator = model.Estimator(weights, *candidates.features())
 
 
-def _cosines(ranker: Ranker, text: str, hits: list[Hit]) -> dict[int, float] | None:
-    """None without a model. Only of the hits, since search knows that OPS-43 is not OPS-42."""
-    if ranker.fusion.semantic is None:
-        return None
-    nearest = ranker.fusion.semantic.cosines(text, _NEAREST)
-    return {hit.document: nearest.get(hit.document, 0.0) for hit in hits}
+class _Reading:
+    """One prompt against one store."""
 
+    def __init__(self, snapshot: Snapshot, text: str) -> None:
+        self._corpus = corpus = Corpus.of(snapshot)
+        self.prompt = Prompt(corpus, text)
+        self._triggered = TriggerLane(corpus).matches(self.prompt.words)
+        self._named = mentions(corpus, self.prompt.text)
+        self._unused, self._history = snapshot.derived(_unused_and_history)
 
-def _with_meaning(strength: float, cosine: float, trust: float) -> float:
-    """A model lets in a paraphrase, and keeps out a word that is used in another sense."""
-    gain = min(_MOST_GAIN, max(cosine / _NEAR, _LEAST_GAIN))
-    return max(strength * gain, cosine / _CLOSE * math.pow(trust, _CLOSE_DOUBT))
+    @cached_property
+    def _facts(self) -> _Contest:
+        """Imported turns can outnumber the facts by far, and must not make those count for less."""
+        return _Contest(self._corpus, self.prompt, self._unused | self._history)
 
+    @cached_property
+    def _everything(self) -> _Contest:
+        return _Contest(self._corpus, self.prompt, self._unused)
 
-def _candidates(corpus: Corpus, prompt: Prompt, fired: set[int]) -> Iterator[int]:
-    """Documents, the likeliest first, going by the index alone."""
-    best = dict.fromkeys(fired, math.inf)
-    for span in prompt.spans:
-        shared: dict[int, float] = {}
-        scale = (span.trust**2 / span.total) ** (1 / 3)
-        for term, weight in span.weights.items():
-            for number in prompt.holders(term):
-                shared[number] = shared.get(number, 0.0) + weight * scale
-        best.update({n: weight for n, weight in shared.items() if weight > best.get(n, 0.0)})
-    ids, priorities, lengths = map(corpus.index.column, ("id", "priority", "length"))
-    queue = [(-weight, -priorities[n], lengths[n], ids[n], n) for n, weight in best.items()]
-    heapq.heapify(queue)
-    while queue:
-        yield heapq.heappop(queue)[-1]
+    def shortlist(self, is_eligible: Callable[[Entry], bool]) -> set[int]:
+        def is_wanted(number: int) -> bool:
+            return is_eligible(self._corpus.entry_at(number))
 
+        found = set(self._facts.candidates.best(is_wanted))
+        if self._history:
+            found.update(self._history.intersection(self._everything.candidates.best(is_wanted)))
+        return found.union(filter(is_wanted, (*self._triggered, *self._named)))
 
-def _strength(prompt: Prompt, number: int, entry: Entry, section: int) -> float:
-    """How well the document answers the sentence that it fits best."""
-    part = entry.sections[section] if entry.sections else None
-    text = part["text"] if part else entry.content
-    terms = prompt.terms_in(text)
-    labels = [entry.id.rpartition("/")[2], entry.subject, entry.title, *entry.tags]
-    labels += [*entry.keywords, *entry.aliases, part["heading"] if part else ""]
-    topic = {*terms[:_LEADING_WORDS], *prompt.terms_in(" ".join(labels), parts=True)}
-    names = set(prompt.terms_in(" ".join(re.findall(_NAMES, text)), parts=True))
-    pairs, length = set(pairwise(terms)), len(set(terms)) or 1
-
-    held = prompt.terms_held_by(number)
-
-    def against(span: Span) -> float:
-        shared = {term: span.weights[term] for term in held if term in span.weights}
-        if not shared:
-            return 0.0
-        evidence = _PHRASE * len(span.pairs & pairs) + sum(
-            weight * (1 + _TOPIC * (term in topic) + _NAME * (term in names))
-            for term, weight in shared.items()
+    def score(self, number: int) -> Scored:
+        entry, first = self._corpus.entry_at(number), self._corpus.first_document(number)
+        contest = self._everything if number in self._history else self._facts
+        candidate = contest.candidates.candidate(number)
+        factors = contest.estimator.factors(candidate)
+        if is_history(entry):
+            factors["history"] = log(_HISTORY_SHARE)
+        if mention := self._named.get(first):
+            factors["named"] = _gain(factors, _EXACT_ODDS if mention.is_exact else _FILE_ODDS)
+        if first in self._triggered:
+            factors["trigger"] = _gain(factors, _TRIGGER_ODDS)
+        evidence, terms = contest.estimator.evidence(candidate), list(self.prompt.terms.values())
+        places = sorted(evidence, key=evidence.__getitem__, reverse=True)
+        return Scored(
+            entry,
+            number - first,
+            round(1 / (1 + exp(-fsum(factors.values()))), 6),
+            [terms[place].word.text for place in places],
+            factors,
+            mention.citation if mention else None,
         )
-        of_entry = min(1.0, len(shared) / length / _ENOUGH_OF_ENTRY)
-        of_span = span.coverage(sum(shared.values()))
-        evidence *= math.pow(len(shared), _SEVERAL)
-        return evidence * math.sqrt(of_span * of_entry) * span.trust
 
-    return max(map(against, prompt.spans), default=0.0)
+
+def _readings(snapshot: Snapshot, text: str) -> list[_Reading]:
+    typed = shortened(strip_inserted_text(text))
+    return [_Reading(snapshot, each) for each in (typed, *questions_around_paste(typed))]
+
+
+def _best_of_each(scored: Iterable[Scored]) -> list[Scored]:
+    """Each entry once, the likeliest first."""
+    best: dict[str, Scored] = {}
+    for each in sorted(
+        scored, key=lambda s: (-s.probability, -s.entry.priority, s.entry.id, s.section)
+    ):
+        best.setdefault(each.entry.id, each)
+    return list(best.values())
+
+
+def _gain(factors: dict[str, float], odds: float) -> float:
+    """What the log-odds rise by when `odds` are added to the odds."""
+    return log(1 + odds / exp(fsum(factors.values())))
+
+
+def _unused_and_history(snapshot: Snapshot) -> tuple[set[int], set[int]]:
+    """The documents that no prompt can get, and those that record what was said."""
+    corpus = Corpus.of(snapshot)
+    pages = [] if snapshot.config["context.pages"] else corpus.index.having("page")
+    unused = {n for first in (*corpus.hidden, *pages) for n in documents_from(corpus.index, first)}
+    priorities = enumerate(corpus.index.column("priority"))
+    return unused, {n for n, each in priorities if each is not None and each <= HISTORY_PRIORITY}

@@ -1,41 +1,34 @@
-"""A prompt as the gate sees it: sentences of words, each weighed by how much it says."""
+"""A prompt as the gate reads it: its terms, with how and where each was typed."""
 
-import math
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
 
-from memory_cli.gate.words import OURS, plain_weights, software_terms
+from memory_cli.gate.common_words import common_terms, foreign_stop_words, frequency_rank, is_pair
 from memory_cli.index.corpus import Corpus
 from memory_cli.text.analysis import Word
 
-_PROMPT_CHARS = 6000
+_PROMPT_CHARS, _PASTE_CHARS = 6000, 1000
+# For a word that the English dictionary cannot rank: that of an ordinary noun.
+_MIDDLE_RANK = 0.25
 _SENTENCE_END = r"(?<=[.?!;])\s+|[\n。？！]"
-# How much more a shared word means in a sentence about this project, or in a prompt about software.
-_OURS, _SOFTWARE = 1.8, 2.0
-# The more sentences there are, the more words they share with an entry by chance.
-_LENGTH_DOUBT = 0.45
-# However long a paste is, the sentences before and after it count as this much of the prompt.
-_ASKING_SHARE = 0.1
-# The weight of a word that is in every entry, of a small number, and of an unseen Chinese pair.
-_UBIQUITOUS, _SMALL_NUMBER, _UNKNOWN_PAIR = 0.15, 0.3, 0.35
-# A word that the store has never seen hints at another subject. One that it has, less so.
-_FAMILIAR = 0.15
+# Inside a sentence: a word with a capital or a digit, an identifier, a path or code.
+_NAMES = r"(?<=[^.!?:\s] )(?=\S{0,40}?(?:[A-Z0-9_`]|\w[./]\w))\S+"
 
 
-class Span(NamedTuple):
-    """A sentence of the prompt, or all of it."""
-
-    weights: dict[str, float]
-    total: float
-    # The weight of its words that are neither in the store nor about software.
-    foreign: float
-    pairs: set[tuple[str, str]]
-    trust: float
-
-    def coverage(self, shared: float) -> float:
-        """From 0 to 1, for an entry that has words of this much weight."""
-        return shared / (shared + self.foreign + _FAMILIAR * (self.total - shared - self.foreign))
+@dataclass(repr=False, eq=False)
+class Term:
+    stem: str
+    # As it was first typed, and how many terms came before that.
+    word: Word
+    place: int
+    is_common: bool
+    is_name: bool
+    rank: float
+    # It is only ever inside an identifier or a path.
+    is_part: bool = True
+    forms: set[str] = field(default_factory=set)
 
 
 def shortened(prompt: str) -> str:
@@ -44,82 +37,74 @@ def shortened(prompt: str) -> str:
     return prompt if len(prompt) <= _PROMPT_CHARS else f"{prompt[:half]}\n{prompt[-half:]}"
 
 
+def questions_around_paste(prompt: str) -> list[str]:
+    """These are weighed alone too, since the paste's many words would drown them."""
+    lines = prompt.splitlines()
+    ends = (lines[0], lines[-1]) if len(prompt) > _PASTE_CHARS and len(lines) > 1 else ()
+    return [line for line in ends if line.rstrip().endswith(("?", "？"))]
+
+
 class Prompt:
     def __init__(self, corpus: Corpus, text: str) -> None:
-        self._corpus = corpus
-        self._plain = plain_weights(corpus.analyzer)
-        self._software = software_terms(corpus.analyzer)
-        self._holders: dict[str, set[int]] = {}
-        sentences = list(map(corpus.analyzer.words, re.split(_SENTENCE_END, text)))
+        self._index, analyzer = corpus.index, corpus.analyzer
+        self.text = text
+        sentences = list(map(analyzer.words, re.split(_SENTENCE_END, text)))
         self.words = [word for sentence in sentences for word in sentence]
-        whole = self._span(self.words)
-        self._asked = list(whole.weights) if whole.weights.keys() - self._plain.keys() else []
-        spans = [span for span in map(self._span, sentences) if span.total]
-        trust = _SOFTWARE if any(word.terms[0] in self._software for word in self.words) else 1
-        self.spans = []
-        for span in spans:
-            least = _ASKING_SHARE if span is spans[0] or span is spans[-1] else 0
-            share = max(span.total / whole.total, least)
-            self.spans.append(span._replace(trust=span.trust * trust * share**_LENGTH_DOUBT))
-        if len(spans) > 1:
-            # For a subject that is spread over several sentences.
-            self.spans.append(whole._replace(trust=trust / len(spans) ** _LENGTH_DOUBT))
+        self._stop_words = foreign_stop_words(self.words)
+        names = {word.text for word in analyzer.words(" ".join(re.findall(_NAMES, text)))}
+        self._common = common_terms(analyzer)
+        self.terms: dict[str, Term] = {}
+        self.sentences: list[set[str]] = []
+        in_order: list[str] = []
+        for sentence in sentences:
+            self.sentences.append(set())
+            for whole in self._content_words(sentence):
+                for word in (whole, *self._parts(whole)):
+                    stem = self._stem(word)
+                    if stem not in self.terms:
+                        self.terms[stem] = self._term(
+                            stem, word, len(in_order), whole.text in names
+                        )
+                    term = self.terms[stem]
+                    term.is_part &= word is not whole
+                    term.forms.add(word.text)
+                    self.sentences[-1].add(stem)
+                in_order.append(whole.terms[0])
+        self.pairs = set(pairwise(in_order))
 
-    def holders(self, term: str) -> set[int]:
-        """The documents that have `term`."""
-        if term not in self._holders:
-            self._holders[term] = set(self._corpus.index.postings(term)[0])
-        return self._holders[term]
+    def _term(self, stem: str, word: Word, place: int, is_name: bool) -> Term:
+        is_small_number = stem.isdigit() and len(stem) < 3
+        is_foreign = not word.text.isascii() or (self._stop_words and not word.parts)
+        rank = _MIDDLE_RANK if is_foreign or is_small_number else frequency_rank(word.text, stem)
+        return Term(stem, word, place, stem in self._common or is_small_number, is_name, rank)
 
-    def terms_held_by(self, number: int) -> list[str]:
-        return [term for term, holders in self._holders.items() if number in holders]
+    def _content_words(self, words: list[Word]) -> Iterator[Word]:
+        for place, word in enumerate(words):
+            if self._is_stop(word):
+                continue
+            if is_pair(word) and not self._is_held(word):
+                # Beside a pair that is known to be a word, it straddles two words.
+                around = filter(is_pair, words[max(place - 1, 0) : place + 2])
+                if any(self._is_stop(each) or self._is_held(each) for each in around):
+                    continue
+            yield word
 
-    def is_all_in(self, number: int) -> bool:
-        """Whether the document has all that was asked, however many others have it too."""
-        return bool(self._asked) and all(number in self.holders(term) for term in self._asked)
+    def _is_stop(self, word: Word) -> bool:
+        if is_pair(word) and self._stop_words.issuperset(word.text):
+            return True
+        return word.is_stop or word.text in self._stop_words
 
-    def terms_in(self, text: str, *, parts: bool = False) -> list[str]:
-        """The stems of any text that say something, in order."""
-        words = self._corpus.analyzer.words(text)
-        if parts:
-            words += [part for word in words for part in word.parts]
-        return self._terms(words)
+    def _is_held(self, word: Word) -> bool:
+        return bool(self._index.postings(word.terms[0])[0])
 
-    def _terms(self, words: list[Word]) -> list[str]:
-        stems = (self._stem(word) for word in words if not word.is_stop)
-        return [stem for stem in stems if self._plain.get(stem, 1)]
+    def _parts(self, word: Word) -> list[Word]:
+        """OPS-43 is not about every other OPS ticket, nor a pair about either character."""
+        if not word.parts or word.is_numbered or is_pair(word):
+            return []
+        return [part for part in word.parts if not part.is_stop]
 
     def _stem(self, word: Word) -> str:
         """With several languages, the one of its stems that most documents have."""
         if len(word.terms) == 1:
             return word.terms[0]
-        return max(word.terms, key=lambda term: (term in self._plain, len(self.holders(term))))
-
-    def _span(self, words: list[Word]) -> Span:
-        weights: dict[str, float] = {}
-        for word in words:
-            for term, share in self._shares(word):
-                weights[term] = max(weights.get(term, 0.0), share * self._weight(term))
-        foreign = (w for t, w in weights.items() if not self.holders(t) and t not in self._software)
-        trust = _OURS if any(word.text in OURS for word in words) else 1
-        pairs = set(pairwise(self._terms(words)))
-        return Span(weights, sum(weights.values()), sum(foreign), pairs, trust)
-
-    def _shares(self, word: Word) -> list[tuple[str, float]]:
-        """A compound counts as about one word, whether it is found whole or by its parts."""
-        whole = self._terms([word])
-        if not word.parts or re.fullmatch(r"[a-z]+-[0-9]+", word.text):
-            return [(term, 1.0) for term in whole]
-        if len(word.text) == len(word.parts):
-            # A pair of Chinese characters. One that the store lacks may straddle two words.
-            return [(term, 1.0 if self.holders(term) else _UNKNOWN_PAIR) for term in whole]
-        parts = self._terms(list(word.parts))
-        if whole and self.holders(whole[0]):
-            return [(whole[0], 1.0), *((term, 0.5 / len(parts)) for term in parts)]
-        return [(term, len(parts) ** -0.5) for term in parts]
-
-    def _weight(self, term: str) -> float:
-        """1 for a word that is uncommon both in the language and in the store."""
-        spread = math.log(len(self.holders(term)) or 1) / math.log(self._corpus.index.count + 50)
-        plain = _SMALL_NUMBER if term.isdigit() and len(term) < 3 else self._plain.get(term, 1.0)
-        return plain * (1 - (1 - _UBIQUITOUS) * spread)
+        return max(word.terms, key=lambda stem: len(self._index.postings(stem)[0]))

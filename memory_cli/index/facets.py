@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 
+from memory_cli.citations import cited_path, parse_citation, symbol_names
 from memory_cli.store.entry import Entry
 from memory_cli.store.ids import fold_id
 from memory_cli.store.pages.resolve import names_linked_by, names_of
@@ -26,6 +27,9 @@ def facets_of(entry: Entry) -> Iterator[str]:
     yield from (name for name, present in flags.items() if present)
     yield from (f"name:{name}" for name in names_of(entry))
     yield from (f"links:{name}" for name in names_linked_by(entry))
+    for citation in map(parse_citation, entry.citations):
+        yield f"cites:{cited_path(citation).rpartition('/')[2]}"
+        yield from (f"symbol:{name}" for name in symbol_names(citation.get("symbol", ""))[-1:])
     for edge in entry.edges:
         yield f"relation:{edge['relation']}"
         yield f"to:{edge['to']}"

@@ -11,7 +11,9 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.transcripts.reader import Turn
 
 _PASS_CHARS, _TURN_CHARS = 60_000, 6000
-_KNOWN_SHOWN, _KNOWN_A_TURN, _KNOWN_CHARS = 30, 3, 400
+_KNOWN_SHOWN, _KNOWN_CHARS = 30, 400
+# Lower than for a prompt: a fact that is shown needlessly costs less than one that is learnt twice.
+_KNOWN_THRESHOLD = 0.1
 _EARLIER_TURNS = 2
 # A conversation can hold anyone's text, so what is drawn from it may not pin a rule, set a trigger
 # or retire a memory.
@@ -59,7 +61,7 @@ def prompt_for(snapshot: Snapshot, turns: Sequence[Turn], start: int, end: int) 
 
     for turn in turns[start:end]:
         if len(known) < _KNOWN_SHOWN:
-            found = decide(snapshot, turn.text, is_fact, _KNOWN_A_TURN)
+            found = decide(snapshot, turn.text, is_fact, threshold=_KNOWN_THRESHOLD)
             known |= {each.entry.id: each.entry.content[:_KNOWN_CHARS] for each in found.passed}
     parts = {
         "Known already": [{"id": id_, "content": content} for id_, content in known.items()],

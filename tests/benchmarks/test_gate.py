@@ -4,7 +4,7 @@ import sys
 from tests.project import ROOT
 
 
-def test_the_gate_meets_its_targets_on_the_benchmark():
+def test_the_gate_meets_its_target_on_the_model_labelled_prompts():
     script = ROOT / "benchmarks" / "gate.py"
-    done = subprocess.run([sys.executable, script, "--sizes"], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -135,7 +135,9 @@ def test_diff_reports_broken_fixed_and_dropped_prompts(project):
     assert project.ok("diff")["tests"]["weakened"][0]["reason"] == "lost_silence"
 
 
-@pytest.mark.parametrize("setting", [{"prompt_budget_tokens": 0}, {"pages": False}])
+@pytest.mark.parametrize(
+    "setting", [{"prompt_budget_tokens": 0}, {"pages": False}, {"threshold": 1}]
+)
 def test_a_setting_weakens_only_if_it_hides_a_failure(project, setting):
     stock(project).write("concepts/kafka.md", f"# Kafka offsets\n\n{FACTS['kafka']}\n")
     project.commit()

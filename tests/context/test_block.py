@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory_cli.block.text import MEMORIES, BlockItem, fit_to_budget, format_item
+from memory_cli.gate.decision import MOST_ENTRIES
 from memory_cli.store.entry import count_tokens
 from tests.support.context import included
 
@@ -15,12 +16,12 @@ def test_the_budget_drops_the_least_valuable_and_says_how_many(project):
         project.memory(
             f"m{n:02}", f"Kafka consumers of group g{n:02} commit by hand.", priority=50 + n
         )
-    block = project.ok("context", "kafka consumers", "--budget", 120)
+    block = project.ok("context", "kafka consumers", "--budget", 70)
     kept = len(block["included"])
     assert block["included"] == [f"m{n}" for n in range(19, 19 - kept, -1)]
-    assert 0 < block["tokens"] <= 120
-    assert block["omitted"] == 20 - kept
-    assert f"{20 - kept} more left out" in block["text"]
+    assert 0 < block["tokens"] <= 70
+    assert block["omitted"] == MOST_ENTRIES - kept > 0
+    assert f"{MOST_ENTRIES - kept} more left out" in block["text"]
 
 
 def test_an_entry_is_never_cut(store):

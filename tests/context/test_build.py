@@ -119,11 +119,11 @@ def test_unreadable_files_are_warnings(store):
     assert {w["path"] for w in block["warnings"]} == {"memories/broken.json", "profile/USER.md"}
 
 
-def test_a_word_that_every_entry_has_still_finds_them_all(project):
+def test_a_word_that_every_entry_has_singles_out_none(project):
     for n in range(60):
         project.memory(f"w{n}", f"Batch {n} of the widget is painted.")
-    block = project.ok("context", "widget", "--budget", 200)
-    assert len(block["included"]) + block["omitted"] == 60
+    assert project.ok("context", "widget")["reason"] == "weak_match"
+    assert included(project, "is widget batch 17 painted?")[0] == "w17"
 
 
 def test_a_path_finds_the_facts_that_name_it_and_a_replaced_fact_says_so(project):

@@ -36,8 +36,9 @@ def test_a_prompt_gets_its_memory_once(store):
 
 
 def test_the_prompt_has_its_own_budget(store):
-    for n in range(60):
-        store.memory(f"kafka-{n}", f"Kafka consumers of group g{n} commit their offsets by hand.")
+    steps = "Check the lag and wait. " * 28
+    for n in range(4):
+        store.memory(f"kafka-{n}", f"Kafka consumers of group g{n} commit by hand. {steps}")
     assert 2000 < len(told(store, "UserPromptSubmit", prompt="kafka consumers")) <= 600 * 4
 
 

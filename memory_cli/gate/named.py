@@ -1,0 +1,99 @@
+"""Find the entries that cite a file or a symbol that a prompt, a message or a trace names."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from memory_cli.citations import cited_path, label, parse_citation, symbol_names
+from memory_cli.index.corpus import Corpus
+from memory_cli.store.entry import Citation
+
+# With its line, as compilers and the tracebacks of Python, Java, JavaScript and .NET give it.
+_PATH = r"""([\w@~.+/\\\[\]-]++)(?:(?::|#L|\(|", line |:line )([0-9]{1,9}))?"""
+_SYMBOL = r"(`?)(\w++(?:\)?(?:\.|::|#|->)\w++)*+)(\(?)"
+# What starts like this is from another machine, another folder or a diff.
+_ELSEWHERE = r"/|~/|\.\./|[ab]/"
+_LIBRARY = r"(?:^|/)(?:node_modules|site-packages|dist-packages|pkg/mod|\.cargo)/"
+
+
+class Mention(NamedTuple):
+    # The very symbol or lines, and not only their file.
+    is_exact: bool
+    citation: str
+
+
+def mentions(corpus: Corpus, text: str) -> dict[int, Mention]:
+    """By the entry's first document."""
+    if not corpus.index.having("cites"):
+        return {}
+    symbols = {
+        (tuple(symbol_names(name)), bool(tick or call))
+        for tick, name, call in re.findall(_SYMBOL, text)
+    }
+    words = {name for names, _ in symbols for name in names}
+    found: defaultdict[int, list[Mention]] = defaultdict(list)
+    for typed, line in set(re.findall(_PATH, text)):
+        for number, citation in _citations_of_file(corpus, typed):
+            names = symbol_names(citation.get("symbol", ""))
+            is_exact = _has_line(citation, line) or (bool(names) and names[-1] in words)
+            found[number].append(Mention(is_exact, label(citation)))
+    for typed_names, is_code in symbols:
+        for number, citation in _citations_of_symbol(corpus, typed_names, is_code):
+            found[number].append(Mention(True, label(citation)))
+    return {number: max(each) for number, each in found.items()}
+
+
+def _citations(corpus: Corpus, facet: str) -> list[tuple[int, Citation]]:
+    """Not the line that a memory was imported from: it is not about that file."""
+    return [
+        (number, parse_citation(citation))
+        for number in corpus.index.having(facet)
+        for entry in [corpus.entry_at(number)]
+        for citation in entry.citations
+        if cited_path(citation) != re.split("[:#]", entry.source or "")[0]
+    ]
+
+
+def _citations_of_file(corpus: Corpus, typed: str) -> list[tuple[int, Citation]]:
+    path = typed.replace("\\", "/").rstrip("./").removeprefix("@").removeprefix("./")
+    if path.startswith("[") and path.endswith("]"):
+        path = path[1:-1]
+    # "Makefile" is a file, and "docs" is a word.
+    if path.isalpha() and path.islower():
+        return []
+    alike = _citations(corpus, f"cites:{path.rpartition('/')[2]}")
+    cited = {cited_path(citation) for _, citation in alike}
+    meant = _resolve(path, cited) if cited else None
+    return [(number, citation) for number, citation in alike if cited_path(citation) == meant]
+
+
+def _resolve(path: str, cited: set[str]) -> str | None:
+    """The cited path that `path` stands for, if it can stand for only one."""
+    if path in cited:
+        return path
+    if re.match(_ELSEWHERE, path) and not re.search(_LIBRARY, path):
+        return max((each for each in cited if path.endswith(f"/{each}")), key=len, default=None)
+    longer = [each for each in cited if each.endswith(f"/{path}")]
+    return longer[0] if len(longer) == 1 else None
+
+
+def _citations_of_symbol(
+    corpus: Corpus, typed: tuple[str, ...], is_code: bool
+) -> list[tuple[int, Citation]]:
+    """A name that is also a plain word, such as `handle`, counts only with its owner or as code."""
+    found = []
+    for place, name in enumerate(typed):
+        is_identifier = bool(re.search("[a-z][A-Z]|[^_]_[^_]", name))
+        if is_identifier or is_code or place:
+            for number, citation in _citations(corpus, f"symbol:{name}"):
+                cited = tuple(symbol_names(citation.get("symbol", "")))[-2:]
+                has_owner = len(cited) == 2 and cited == typed[max(place - 1, 0) : place + 1]
+                is_whole = is_code and cited == typed
+                if cited[-1:] == (name,) and (is_identifier or has_owner or is_whole):
+                    found.append((number, citation))
+    return found
+
+
+def _has_line(citation: Citation, line: str) -> bool:
+    bounds = [int(each) for each in re.findall("[0-9]{1,9}", citation.get("lines", ""))]
+    return bool(line and bounds) and bounds[0] <= int(line) <= bounds[-1]
