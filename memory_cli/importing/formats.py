@@ -159,6 +159,9 @@ def _candidate(record: Any, source: str) -> Any:
     fields = {key: value for key, value in record.items() if value is not None}
     if key := next((key for key in _CONTENT_KEYS if key in fields), None):
         fields["content"] = fields.pop(key)
+    if "statement" in fields:
+        # Its source is a file of the repository that it was exported from.
+        fields["statement"] = DETACHED
     if type(fields.get("id")) is int:
         fields["id"] = str(fields["id"])
     return fields | {"source": fields.get("source", source)}

@@ -27,6 +27,14 @@ def is_part_of(part: str, whole: str) -> bool:
     return any(lines) and all(f" {line} " in words for line in lines if line)
 
 
+def is_item_of(part: str, whole: str) -> bool:
+    """Whether `whole` has each line of `part` as a line of its own, the lead-in aside."""
+    lead, _, rest = part.partition("\n")
+    lines = (rest if rest and lead.rstrip("*_").endswith(":") else part).split("\n")
+    own = [_words(line) for line in whole.split("\n")]
+    return len(own) > len(lines) and all(_words(line) in own for line in lines)
+
+
 def follow_phrase(phrase: str, old: str, new: str) -> str:
     """A phrase of `old` as `new` has it, if words were plainly replaced by as many."""
     before, after = _words(old), _WORD.findall(new)

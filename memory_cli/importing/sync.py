@@ -12,7 +12,7 @@ from memory_cli.citations import STALE_FLAG
 from memory_cli.citations.imported import loss_reason
 from memory_cli.importing import unmarked
 from memory_cli.importing.formats import SETTING_FIELDS, ImportItem
-from memory_cli.importing.pairing import follow_phrase, is_part_of, pair_wordings
+from memory_cli.importing.pairing import follow_phrase, is_item_of, is_part_of, pair_wordings
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
@@ -58,16 +58,17 @@ class ImportSync:
 
     def follow(self, entries: Sequence[tuple[Entry, str]]) -> None:
         """Each entry comes with the name that its source has now."""
-        # A memory with a test has the first claim to a statement.
-        cases = Cases.of(self._change.before)
-        entries = sorted(
-            entries, key=lambda each: (is_lapsed(each[0]), not cases.for_entry(each[0].id))
-        )
+        entries = sorted(entries, key=lambda each: self._claim(each[0]))
         for find in (self._same_in_file, self._same_elsewhere):
             entries = [each for each in entries if not self._keep(each[0], find(*each))]
         for source in dict.fromkeys(source for _, source in entries):
             lost = [entry for entry, name in entries if name == source and entry.status == "active"]
             self._follow_edits(source, [e for e in lost if not self._follow_new_cut(e, source)])
+
+    def _claim(self, entry: Entry) -> tuple[bool, bool, int, bool]:
+        """Of two memories for one statement, the one that people have valued more lives on."""
+        is_tested = bool(Cases.of(self._change.before).for_entry(entry.id))
+        return entry.status != "active", not entry.pinned, -entry.priority, not is_tested
 
     def _same_in_file(self, entry: Entry, source: str) -> ImportItem | None:
         found = [item for item in self._with_same_text(entry) if _key(item)[0] == source]
@@ -102,10 +103,11 @@ class ImportSync:
         return True
 
     def _follow_new_cut(self, entry: Entry, source: str) -> bool:
-        """Release 0.1 made a memory of each bullet that is now part of a list."""
-        if entry.statement or not unmarked.was_named_for(entry, entry.content):
+        """A bullet has become part of a list, by an edit or because 0.1 cut it differently."""
+        if not (_is_untouched(entry) or unmarked.was_named_for(entry, entry.content)):
             return False
-        item = next((i for i in self._sources[source] if is_part_of(entry.content, _text(i))), None)
+        is_in = is_item_of if entry.statement else is_part_of
+        item = next((i for i in self._sources[source] if is_in(entry.content, _text(i))), None)
         if item is None:
             return False
         with self._attempt(entry, *_key(item)) as report:
@@ -131,7 +133,7 @@ class ImportSync:
             item = new[pairs[number]] if number in pairs else None
             item = next((i for i in new if i.candidate.get("id") == entry.id), item)
             if entry.statement:
-                is_untouched = followed_digest(entry) == text_digest(entry.content)
+                is_untouched = _is_untouched(entry)
             else:
                 is_untouched = unmarked.is_as_imported(self._change.before, entry, source)
             with self._attempt(entry, source, item.place if item else 0) as report:
@@ -209,6 +211,10 @@ def _place_fields(entry: Entry, item: ImportItem) -> Json:
     elif entry.statement[-4:] != fields["statement"][-4:]:
         fields |= {name: item.candidate.get(name) for name in SETTING_FIELDS}
     return fields
+
+
+def _is_untouched(entry: Entry) -> bool:
+    return followed_digest(entry) == text_digest(entry.content)
 
 
 def is_lapsed(entry: Entry) -> bool:

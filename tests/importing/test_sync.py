@@ -157,3 +157,17 @@ def test_what_the_first_release_imported_is_brought_along(project, command):
     assert [stored(project, name)["content"] for name in (changed, tested)] == [LONGER, whole]
     project.write("AGENTS.md", f"- {LONGER}\n{layout}")
     assert stale(project) == [kept]
+
+
+def test_bullets_that_become_a_list_hand_on_their_tests(project, timeout):
+    write(project, LOGS, TIMEOUT, "Then, restart the service.")
+    assert project.ok("import", ".")["retired"] == 1
+    assert active(project) == [stored(project, timeout)["content"]]
+    assert project.found("restart") == [timeout]
+    project.ok("test", "--strict")
+
+
+def test_a_memory_exported_from_another_repository_is_not_followed(project, timeout):
+    other = stored(project, timeout) | {"id": "other", "content": "Tabs are banned.", "edges": []}
+    project.ok("import", "-", stdin=other)
+    assert stale(project) == []
