@@ -66,17 +66,24 @@ def prove(
     if skipped >= FORCE_OVERRIDES:
         return Findings()
     change.warnings += [w for w in semantic.warnings(change.after) if w not in change.warnings]
-    findings = _check_conflicts(change, old, new, judged)
-    _check_findable(change, before, new)
+    failures = _new_failures(change.after, before, new)
+    findings = _check_conflicts(change, old, new, judged, failures)
+    if failures:
+        message, advice = _describe_failures(failures), remedy(change.after, failures)
+        _refuse_or_warn(change, "unfindable", new, message, *advice, failures=failures)
     if "regression" not in skipped:
         _check_other_tests(change, before, [new, old] if old else [new], in_batch)
     return findings
 
 
+def _refuses(change: Change, check: str) -> bool:
+    return check not in change.options.allow and change.after.config.dialect.refuses(check)
+
+
 def _refuse_or_warn(
     change: Change, check: str, entry: Entry, reason: str, *advice: Advice, **details: Any
 ) -> None:
-    if check in change.options.allow or not change.after.config.dialect.refuses(check):
+    if not _refuses(change, check):
         change.warn(check, entry.path, with_advice(reason, advice))
         return
     if no_model := semantic.unavailable(change.after):
@@ -96,7 +103,11 @@ def _check_rules_budget(change: Change, before: Snapshot, entry: Entry) -> None:
 
 
 def _check_conflicts(
-    change: Change, old: Entry | None, new: Entry, judged: Sequence[Conflict]
+    change: Change,
+    old: Entry | None,
+    new: Entry,
+    judged: Sequence[Conflict],
+    failures: list[Failure],
 ) -> Findings:
     after = change.after
     if new.is_page or (old and old.content == new.content and old.is_live(after.now)):
@@ -120,6 +131,12 @@ def _check_conflicts(
         if "conflict" in change.options.allow:  # it is written, so it is too late for an argument
             link = f"memory-cli link {new.id} {other} --relation distinct_from"
             reason, advice = f"{reason} Retire one, or if both hold, run `{link}`.", []
+        # What settling the conflict would not mend is said now, for one retry.
+        lasting = [f for f in failures if f.reason == "not_found" or f.missing_phrases]
+        if lasting and _refuses(change, "conflict") and _refuses(change, "unfindable"):
+            reason += f" {_describe_failures(lasting)}"
+            advice = [*remedy(after, lasting), *advice]
+            details["failures"] = lasting
         _refuse_or_warn(change, "conflict", new, reason, *advice, **details)
     return findings
 
@@ -134,8 +151,7 @@ def _conflict_advice(others: list[str], *, is_new: bool) -> list[Advice]:
     return [relate, propose] if is_new else [relate]
 
 
-def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
-    after = change.after
+def _new_failures(after: Snapshot, before: Snapshot, entry: Entry) -> list[Failure]:
     failed_already = {
         probe
         for case in Cases.of(before).for_entry(entry.id)
@@ -143,7 +159,7 @@ def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
         for probe in case.probes
         if not passes_unflagged(before, case, probe)
     }
-    failures = [
+    return [
         failure
         for case in Cases.of(after).for_entry(entry.id)
         for probe in case.probes
@@ -151,9 +167,6 @@ def _check_findable(change: Change, before: Snapshot, entry: Entry) -> None:
         and (failure := failure_of(after, case, probe))
         and not failure.by_flag
     ]
-    if failures:
-        message, advice = _describe_failures(failures), remedy(after, failures)
-        _refuse_or_warn(change, "unfindable", entry, message, *advice, failures=failures)
 
 
 def _check_other_tests(

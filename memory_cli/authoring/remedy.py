@@ -29,7 +29,8 @@ def remedy(snapshot: Snapshot, failures: Sequence[Failure]) -> list[Advice]:
     if first.kind != "query":
         return [Advice(f"It passes with {_slots(arguments)}.", *arguments)] if arguments else []
     if arguments:
-        return [Advice(f"Say that in the content, or pass {_slots(arguments)}.", *arguments)]
+        mend = Advice(f"Say that in the content, or pass {_slots(arguments)}.", *arguments)
+        return [mend, Advice("The first is better: `test` warns of a query that needs a keyword.")]
     return [Advice("Ask more specifically, with words that are in the content.")]
 
 

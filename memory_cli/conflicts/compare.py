@@ -12,17 +12,22 @@ from memory_cli.conflicts.negation import find_denial
 from memory_cli.conflicts.values import find_rival_values
 from memory_cli.conflicts.words import Token
 from memory_cli.index.facets import plain_content
+from memory_cli.text.analysis import fold
 
 CONFLICT_KINDS = ("contradiction", "duplicate", "overlap")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z])|(?<=。)(?=.)")
-# A wording that this many other memories have is a template, and its values are a list.
-_TEMPLATE = 3
 # With more words of their own than these, two texts differ in more than one thing.
 _MOST_DIFFERING = 10
 _SPEAKER = re.compile(r"\w+( [A-Z]\w+)?: ")
 _TALK = re.compile(r"[?!](\s|$)|\b(I|[Mm]y|me)\b")
 _LEAD_IN = re.compile(r".*:\**\n(?=.)")
-_FLAG = re.compile(r"(?<!\w)-\w+")
+# A label or a caption is none: "Java runtime", "Return the width."
+_STATEMENT = re.compile(
+    r"^(?!\w+ (the|an?) ).*[.!。]\W*$|\b(is|are|has|have|must|shall|should|will|can|may)\b",
+    re.DOTALL,
+)
+# Code, a quotation, a flag, a pattern: in these, case and punctuation count.
+_LITERAL = re.compile(r'`([^`\n]+)`|"([^"\n]+)"|(?<![\w*])((?:[-!]|\*+\.)\w+)')
 
 
 class PairVerdict(NamedTuple):
@@ -37,7 +42,15 @@ class PairVerdict(NamedTuple):
 
 
 def is_copy(old: str, new: str) -> bool:
-    return plain_content(old) == plain_content(new) and _FLAG.findall(old) == _FLAG.findall(new)
+    return plain_content(old) == plain_content(new) and _have_the_same_literals(old, new)
+
+
+def _have_the_same_literals(old: str, new: str) -> bool:
+    return all(
+        "".join(literal) in other
+        for one, other in ((old, new), (new, old))
+        for literal in _LITERAL.findall(one)
+    )
 
 
 def shared_fraction(old: str, new: str) -> float:
@@ -64,6 +77,11 @@ def compare(old: str, new: str, others: Sequence[str] = ()) -> PairVerdict:
         old, new = old.removeprefix(lead[0]), new.removeprefix(lead[0])
     verdict = _compare_whole(Difference(old, new, others))
     olds, news = _SENTENCE_END.split(old.strip()), _SENTENCE_END.split(new.strip())
+    if verdict.kind == "duplicate" and not _have_the_same_literals(old, new):
+        verdict = PairVerdict("unclear", "the same words, with other signs or case")
+    # With a word more, what is no statement names another thing: "Java runtime (headless)".
+    if verdict.kind == "overlap" and not all(map(_STATEMENT.search, (old, new))):
+        verdict = verdict._replace(kind="unclear")
     if verdict.kind != "unclear" or (len(olds) > 1) == (len(news) > 1):
         return verdict
     # One sentence may contradict a sentence of a longer memory.
@@ -98,7 +116,7 @@ def _contradiction(pair: Difference) -> str:
     reason = find_denial(pair)
     if not reason and len(pair.old.denials) == len(pair.new.denials):
         reason = find_rival_values(pair)
-    return f"same subject, {reason}" if reason and pair.distinctive(among=_TEMPLATE) else ""
+    return f"same subject, {reason}" if reason and not pair.is_of_a_template() else ""
 
 
 def _say_the_same(pair: Difference) -> bool:
@@ -106,17 +124,27 @@ def _say_the_same(pair: Difference) -> bool:
     old, new = pair.sides
     if _links(old) != _links(new) or _swap_a_link(old, new):
         return False
-    verbs = [{w.key for w in side.words if w.key in lexicon.LIGHT} for side in pair.sides]
-    if verbs[0] - verbs[1] and verbs[1] - verbs[0]:
-        return False
-    glue = [sorted(w.key for w in side.words if not w.is_content) for side in pair.sides]
     if keys(old.content) == keys(new.content):
-        past = [[w.text.endswith("ed") for w in side.content] for side in pair.sides]
-        return past[0] == past[1] or glue[0] != glue[1]
+        return _differ_only_in_padding(old, new)
+    for group in (lexicon.LIGHT, lexicon.FILLERS - lexicon.PADDING):
+        olds, news = (group.intersection(keys(side.words)) for side in pair.sides)
+        if olds - news and news - olds:
+            return False
     # "Production deploys" may become "deploys to production". With no such sign, order is meaning.
     links = [{w.key for w in side.words if w.family == "link"} for side in pair.sides]
     is_fronted = any(side.words[0].family == "link" for side in pair.sides)
     return (links[0] != links[1] or is_fronted) and _is_one_move(old, new)
+
+
+def _differ_only_in_padding(old: Side, new: Side) -> bool:
+    """Another ending is meaning ("importer", "import"), but for a plural with its article."""
+    olds, news = ([w for w in side.words if w.key not in lexicon.PADDING] for side in (old, new))
+    ending = "s" if len(old.words) != len(new.words) else ""
+    forms = ((fold(a.text), fold(b.text)) for a, b in zip(olds, news, strict=True))
+    return keys(olds) == keys(news) and all(
+        a.removesuffix(ending) == b.removesuffix(ending) or lexicon.stem(a) != lexicon.stem(b)
+        for a, b in forms
+    )
 
 
 def _links(side: Side) -> Counter[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """What two texts share, and what each has alone."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
@@ -12,6 +13,9 @@ from memory_cli.conflicts.words import Token, read_words
 _QUOTED = 8
 # A wording is common if this many other memories have it.
 _COMMON = 5
+# A wording that this many other memories have is a template, and its values are a list.
+_TEMPLATE = 3
+_NEGATING_PREFIX = re.compile(r"(?:un|non|dis|im)([a-z]{4,})")
 
 
 class Side(NamedTuple):
@@ -61,6 +65,8 @@ class Side(NamedTuple):
         ahead = [w for w in self.words[: word.place] if w.is_content and w not in self.own]
         opens = all(w.is_content or w.family == "filler" for w in self.before(word))
         is_in_a_noun = any(w.is_content and not w.family for w in self.after(word)[:1])
+        if word.family == "quantifier":
+            return False
         if not ahead:
             return keys(self.after(word)[:1]) not in (["the"], ["a"], ["an"], ["our"])
         return opens and len(ahead) == 1 and is_in_a_noun and before[:1] == keys(ahead)
@@ -69,10 +75,11 @@ class Side(NamedTuple):
 class Difference:
     def __init__(self, old: str, new: str, others: Sequence[str] = ()) -> None:
         self._others = others
-        self.shared = content_keys(old) & content_keys(new)
         olds, news = read_words(old), read_words(new)
+        olds, news = _with_prefixes_read(olds, news), _with_prefixes_read(news, olds)
         self.old, self.new = Side(olds, _own(olds, news)), Side(news, _own(news, olds))
         self.sides = self.old, self.new
+        self.shared = set(keys(self.old.content)) & set(keys(self.new.content))
 
     @cached_property
     def _beyond_others(self) -> list[int]:
@@ -82,6 +89,19 @@ class Difference:
         """How many shared words are left once a wording that `among` others have is set aside."""
         counts = self._beyond_others
         return counts[among - 1] if len(counts) >= among else len(self.shared)
+
+    def is_of_a_template(self) -> bool:
+        """Whether several others have all that the two share, and a value of their kind."""
+        families = {w.family for w in self.old.own} & {w.family for w in self.new.own}
+        # With more in common than a subject, the wording alone makes a template.
+        families = families - {"", "name"} if len(self.shared) < 2 else set()
+        alike = [
+            other
+            for other in self._others
+            if self.shared <= content_keys(other)
+            and families <= {word.family for word in read_words(other)}
+        ]
+        return not self.shared or len(alike) >= _TEMPLATE
 
     @property
     def evidence(self) -> int:
@@ -117,6 +137,22 @@ def keys(words: Iterable[Token]) -> list[str]:
 
 def quote(words: Sequence[Token]) -> str:
     return f'"{" ".join(word.text for word in words[:_QUOTED])}{" …" * (len(words) > _QUOTED)}"'
+
+
+def _with_prefixes_read(words: Sequence[Token], others: Sequence[Token]) -> list[Token]:
+    """ "Unsigned" is "not signed", where the other text has "signed"."""
+    by_key = {word.key: word for word in others if word.is_content}
+
+    def read(word: Token) -> Token:
+        found = _NEGATING_PREFIX.fullmatch(word.text.lower())
+        base = by_key.get(lexicon.stem(found[1])) if found and word.key not in by_key else None
+        # As the subject or in a condition it picks other things: "for unexported names".
+        before = keys(Side(words, []).before(word)) if base else []
+        if not base or not before or not lexicon.CONDITIONS.isdisjoint(before):
+            return word
+        return word._replace(key=base.key, family=base.family, negates=not base.negates)
+
+    return list(map(read, words))
 
 
 def _own(words: Sequence[Token], others: Sequence[Token]) -> list[Token]:

@@ -101,11 +101,18 @@ def _stems(text: str) -> frozenset[str]:
 
 
 COPULAS = _words("am is are be been being")
-# A rewording adds or drops these freely.
-FILLERS = COPULAS | _words("""
-    a an the 's this these those its their our your we you it they there that which has have do does
-    must shall will each every always still now currently just please really very
+# These change nothing that is said.
+PADDING = _words(
+    "a an the that which do does each every still now currently just please really very"
+)
+# A rewording adds or drops these too.
+FILLERS = (
+    COPULAS
+    | PADDING
+    | _words("""
+    's this these those its their our your we you it they there has have must will always
 """)
+)
 PLACES = _words("as at in of on to with")
 CONDITIONS = _words("for if when whenever while unless until before after during except")
 # These tie content words together. They tell two texts apart, and do not make them alike.
@@ -115,7 +122,7 @@ LINKS = (
     | _words("""
     about above across against below between by from inside outside over per than through under
     upon via within and or but then so because only can could may might should would was were had
-    up down off out back i my he his she her
+    up down off out back i my he his she her ne
 """)
 )
 NEGATIONS = _words("""

@@ -14,8 +14,7 @@ def find_denial(pair: Difference) -> str:
     if len(negative.denials) == len(positive.denials):
         return "" if pair.old.own or pair.new.own else _reversed_preference(pair)
     extra, details = negative.telling, positive.telling
-    differing = 2 * len(extra + details) if extra and details else len(extra + details)
-    if differing > (pair.evidence + 1 if len(pair.shared) > 1 else 0):
+    if len(extra + details) > (pair.evidence + 1 if len(pair.shared) > 1 else 0):
         return ""
     is_contrast = any(word.family == "contrast" for word in negative.denials)
     if not is_contrast and pair.swap_words(pair.old.telling, pair.new.telling):

@@ -10,7 +10,6 @@ from memory_cli.conflicts.words import Token
 
 _TIMES = frozenset({"weekday", "daypart", "clock", "period", "month", "date", "season"})
 _AMOUNTS = quantities.FAMILIES - _TIMES
-_NEGATING_PREFIXES = ("un", "non", "dis", "im")
 _SLOTS = {"on": "in", "at": "in", "within": "in", "by": "with", "through": "with", "via": "with"}
 _LONGEST_VALUE = 4  # words
 # How many words back a negation, a condition or a verb such as "supports" still governs a value.
@@ -116,7 +115,8 @@ def _rest_is_slight(pair: Difference, old: ValuePhrase, new: ValuePhrase, kind: 
         return False
     if not rest:
         return True
-    if not kind or len(rest) > (pair.evidence + 1) // 2 or pair.swap_words(old.rest, new.rest):
+    allowed = (pair.evidence + 1) // 2 if kind == "name" else pair.evidence + 1
+    if not kind or len(rest) > allowed or pair.swap_words(old.rest, new.rest):
         return False
     if any(value.side.narrows(word) for value in (old, new) for word in value.rest):
         return False
@@ -143,8 +143,8 @@ def _exclude_each_other(pair: Difference, old: ValuePhrase, new: ValuePhrase, ki
         return not counts_other_things
     if any(_picks_a_case(value) for value in both):
         return False
-    if kind.startswith("opposite") or _differ_by_a_prefix(old, new):
-        return kind in ("", "name") or not counts_other_things
+    if kind.startswith("opposite"):
+        return not counts_other_things
     if any(_is_an_option(value) or (not is_long and _is_one_of_many(value)) for value in both):
         return False
     if kind and (is_long or kind != "name"):
@@ -228,11 +228,6 @@ def _picks_a_case(value: ValuePhrase) -> bool:
     is_denied = any(word.negates for word in value.before[: 2 * _REACH])
     is_kind = keys(value.before[:1]) == ["of"] and any(w.is_content for w in value.after[:1])
     return is_denied or is_kind or bool(is_condition and _kind(value.words[0]) != "time")
-
-
-def _differ_by_a_prefix(old: ValuePhrase, new: ValuePhrase) -> bool:
-    short, long = sorted((" ".join(w.text for w in value.words) for value in (old, new)), key=len)
-    return long.endswith(short) and long.removesuffix(short) in _NEGATING_PREFIXES
 
 
 def _is_manner(value: ValuePhrase) -> bool:

@@ -25,6 +25,7 @@ _PAUSES = frozenset(",;:.!()—–\n。、")
 _CONTRACTION = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'ll)", re.IGNORECASE)
 _SPELLED_OUT = {"ca": "can", "wo": "will", "n't": "not", "'re": "are", "'m": "am", "'ve": "have"}
 _SPELLED_OUT |= {"'ll": "will"}
+_SAME_FUNCTION = {"into": "to", "onto": "to", "shall": "must"}
 _COMPOUND = re.compile(r"(?:[^\W\d_]{2,}|\d+|e)(?:-[^\W\d_]{2,})+")
 _FUNCTION_WORDS = (
     dict.fromkeys(lexicon.FILLERS, "filler")
@@ -53,7 +54,7 @@ class Token(NamedTuple):
 @lru_cache(maxsize=4096)
 def read_words(text: str) -> tuple[Token, ...]:
     tokens = list(_split(text))
-    forms = [{"into": "to", "onto": "to"}.get(form, form) for form in map(fold, tokens)]
+    forms = [_SAME_FUNCTION.get(form, form) for form in map(fold, tokens)]
     stems = list(map(lexicon.stem, forms))
     words: list[Token] = []
     at = clause = 0
