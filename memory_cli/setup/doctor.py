@@ -1,6 +1,7 @@
 """Check all that a store needs around it, and give the fix for each fault."""
 
 import os
+import shlex
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memory_cli.checks.suite import unreadable_files
-from memory_cli.git.compare import is_shallow
+from memory_cli.git.compare import is_shallow, skipped_files
 from memory_cli.git.ignored import has_ignore_rule, is_tracked
 from memory_cli.git.objects import Objects
 from memory_cli.git.repository import blob_id
@@ -21,7 +22,7 @@ from memory_cli.store import journal, layout, lock, unshared, usage
 from memory_cli.store.checkpoint import store_paths
 from memory_cli.store.layers import Layers
 from memory_cli.store.reading import read
-from memory_cli.store.snapshot import Snapshot
+from memory_cli.store.snapshot import Snapshot, is_listed
 from memory_cli.store.workspace import Workspace, has_config
 
 _MAINTAIN_DAYS = 30
@@ -87,6 +88,11 @@ def _check_config(snapshot: Snapshot) -> _Finding:
         lacking = "no `format` key" if has_config(snapshot.workspace.root) else f"no {path}"
         message = f"There is {lacking}, so search matches substrings as the reference tool does."
         return _Finding("warning", message, "Run `memory-cli init --upgrade`.")
+    repository, place = snapshot.workspace.repository, snapshot.repository_path(config["pages.dir"])
+    left_out = skipped_files(repository) if repository else ()
+    if any(is_listed(name, place, ".md") for name in left_out):
+        message = "Some pages are outside this sparse checkout, so no search or link finds them."
+        return _Finding("warning", message, f"Run `git sparse-checkout add {shlex.quote(place)}`.")
     if (pages := config.values.get("pages.dir")) and not (snapshot.workspace.root / pages).is_dir():
         message = f"pages.dir is '{pages}', and there is no such folder, so there are no pages."
         return _Finding("warning", message, f"Make the folder, or edit {path}.")

@@ -74,7 +74,7 @@ _HARMLESS_VALUE = (
 _PLACEHOLDER = (
     r"(?i)^(?:[<{\[(](?:.*[>}\])]$|[\w .-]*$)|\{\{|\$[{(]|%[s(]|%\w+%$)"
     r"|^\$(?:env:)?(?:[a-z_]+\d*|(?-i:[A-Z0-9_]+|[a-z0-9_]+))$"
-    r"|^(?:\*+|x+|\.+|…|pass(?:wo?r?d)?|pwd?|secret|token|changeme|redacted)$"
+    r"|^(?:\*+|x+|\.+|…|pass(?:wo?r?d)?|pwd?|secret|token|changeme|redacted)\]?$"
     r"|^(?:your|my)[_-]?(?:\w+[_-])?(?:pass(?:word)?|token|secret)|x{12}"
     r"|(?<![a-z0-9])(?-i:your|YOUR)[_-]|(?-i:EXAMPLE|REDACTED|PLACEHOLDER)"
 )

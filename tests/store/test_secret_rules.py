@@ -119,6 +119,7 @@ def test_every_shape_has_a_generated_key():
         "SIGNING_KEY_ID=9fceb02d0ae598e95dc970b74767f193",
         'token = "^[A-Za-z0-9]{32}(?:-[a-f0-9]+)?$"',
         "API_TOKEN=$(cat ~/.config/app/token)",
+        "scheme://user[:pass]@host",
         "client_secret=vPYqbjemq9Xk...",
         "The token bug is fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
     ],

@@ -21,3 +21,10 @@ def test_a_store_outside_the_checkout_is_named_and_not_made_again(folder, place)
     assert folder.files() == before
     folder.git(*shlex.split(told.split("`")[1])[1:])
     assert folder.found("deploys") == ["day"]
+
+
+def test_doctor_names_pages_that_are_left_out(project):
+    project.write("concepts/a.md", "A page.\n")
+    project.commit()
+    project.git("sparse-checkout", "set", "--cone", "memories", "test-cases")
+    assert project.ok("doctor")["checks"][0]["fix"] == "Run `git sparse-checkout add concepts`."
