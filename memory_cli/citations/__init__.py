@@ -202,7 +202,9 @@ def ways_on(entry_id: str, *, is_page: bool, contradicted: bool) -> str:
 
 
 def stale_notice(entry: Entry, staleness: Staleness) -> str:
-    """The reason, and both ways on."""
+    """The reason, and the ways on."""
+    if any(cause.key == entry.statement for cause in staleness.causes):
+        return f"{staleness.reason}. `memory-cli maintain` brings it into step."
     advice = ways_on(entry.id, is_page=entry.is_page, contradicted=staleness.contradicted)
     return f"{staleness.reason}. {advice}"
 

@@ -27,7 +27,9 @@ def statement_causes(snapshot: Snapshot, entry: Entry) -> Iterator[StaleCause]:
     digest, source = followed_digest(entry), entry.source or ""
     state = source_state(snapshot, source) if digest else None
     if digest and state and state.digests.isdisjoint((digest, text_digest(entry.content))):
-        yield StaleCause(digest, source, loss_reason(source, is_deleted=state.path is None))
+        yield StaleCause(
+            entry.statement or digest, source, loss_reason(source, is_deleted=state.path is None)
+        )
 
 
 def loss_reason(source: str, *, is_deleted: bool) -> str:

@@ -44,7 +44,16 @@ def _why_gone(snapshot: Snapshot, note: str) -> str | None:
 def _has_path(code: Code, path: str) -> bool:
     if code.exists(path):
         return True
-    return isinstance(code, StoredCode) and any(file.startswith(f"{path}/") for file in code.blobs)
+    if not isinstance(code, StoredCode):
+        return False
+    return any(file.startswith(f"{path}/") for file in code.blobs) or _is_stored_link(code, path)
+
+
+def _is_stored_link(code: StoredCode, path: str) -> bool:
+    """`blobs` leaves out symbolic links, such as a CLAUDE.md that leads to AGENTS.md."""
+    return (
+        code.repository.attempt("cat-file", "-e", f"{code.commit or ':0'}:{path}").returncode == 0
+    )
 
 
 def _has_name(code: Code, path: str, name: str) -> bool:

@@ -55,13 +55,17 @@ class Output:
         self._shows_progress = _is_terminal(sys.stderr)
         self._started = time.monotonic()
         self._bar: ProgressBar | None = None
+        self._label = ""
 
     def progress(self, label: str, done: int, total: int) -> None:
         if not self._shows_progress or time.monotonic() - self._started < _PATIENCE_SECONDS:
             return
         if done >= total:
-            self._end_progress()
+            # A short step inside a long one must not take down the long one's bar.
+            if label == self._label:
+                self._end_progress()
             return
+        self._label = label
         from memory_cli.commands._screen import ProgressBar
 
         self._bar = self._bar or ProgressBar()

@@ -111,7 +111,9 @@ class Offer:
         if prompt is None and path is None and not self._request.action:
             from memory_cli.context.overview import overview
 
-            handover, entries = overview(self._snapshot, self._is_eligible)
+            handover, entries = overview(
+                self._snapshot, lambda e: self._is_eligible(e) and not self._is_loaded(e)
+            )
             is_readers = self.layer.kind in ("nearest", "personal")
             items = [self._item(HANDOVER, handover)] if handover and is_readers else []
             items += [self._item(MEMORIES, entry) for entry in entries]
@@ -125,7 +127,9 @@ class Offer:
             found += [each for each in self._entries_about(path) if self._is_eligible(each[0])]
         sections: dict[Entry, int] = {}
         for entry, section in found:
-            sections.setdefault(entry, section)
+            # Only after the gate, or a weaker entry would pass in the place of a loaded one.
+            if not self._is_loaded(entry):
+                sections.setdefault(entry, section)
         return [
             RankedItem(self._order_of(entry, place), self._item(MEMORIES, entry, section))
             for place, (entry, section) in enumerate(sections.items())
@@ -192,7 +196,6 @@ class Offer:
             and self._filters.accepts(entry)
             and self._applies_here(entry)
             and (not entry.is_page or self._snapshot.config["context.pages"])
-            and not self._is_loaded(entry)
         )
 
     def _is_loaded(self, entry: Entry) -> bool:

@@ -48,3 +48,18 @@ def test_a_nested_file_is_loaded_when_the_agent_reads_beside_it(project, name, e
     read = {"tool_name": "Read", "tool_input": {"file_path": str(project.root / "api/a.go")}}
     assert is_injected(project, "claude", hook_event_name="PostToolUse", **read) is expected
     assert not is_injected(project, "claude")
+
+
+def test_a_weaker_memory_does_not_take_the_place_of_a_loaded_one(project):
+    project.write(
+        "CLAUDE.md", "".join(f"- The changelog is written by bot{n}.\n" for n in range(9))
+    )
+    project.ok("import", ".")
+    project.memory(
+        "archive",
+        "Old tarballs in the archive each have a changelog, written long ago, and a licence.",
+    )
+    for number in range(200):
+        project.memory(f"m{number}", f"The gadget{number} is blue.")
+    assert "archive" not in project.ok("context", PROMPT["prompt"])["included"]
+    assert "memory-context" not in project.run("hook", "--client", "claude", stdin=PROMPT).out

@@ -171,3 +171,17 @@ def test_a_memory_exported_from_another_repository_is_not_followed(project, time
     other = stored(project, timeout) | {"id": "other", "content": "Tabs are banned.", "edges": []}
     project.ok("import", "-", stdin=other)
     assert stale(project) == []
+
+
+@pytest.mark.posix
+def test_a_linked_file_raises_no_alarm_in_the_staging_area(project):
+    write(project, "`CLAUDE.md` is a link, so edit the other file.", path="docs/guide.md")
+    (project.root / "CLAUDE.md").symlink_to("docs/guide.md")
+    project.commit()
+    name = project.ok("import", ".")["results"][0]["id"]
+    assert stored(project, name)["references"] == ["CLAUDE.md"]
+    project.git("add", "-A")
+    project.ok("validate", "--staged", "--strict")
+    write(project, LOGS, path="docs/guide.md")
+    project.git("add", "-A")
+    assert "memory-cli maintain" in project.run("validate", "--staged").out
