@@ -2,11 +2,14 @@
 
 from memory_cli.block.text import WARNING, BlockItem, format_item
 from memory_cli.context.sessions.state import digest
-from memory_cli.store.layers import Layers, why_missing
+from memory_cli.store.layers import Layers
+from memory_cli.store.workspace import personal_root
 
 
 def notes_on(layers: Layers) -> list[BlockItem]:
-    lines = list(map(why_missing, layers.missing))
+    """Call it once the layers have been read."""
+    personal = str(personal_root(layers.nearest).resolve())
+    lines = [warning.message for warning in layers.warnings if warning.path != personal]
     repository = layers.nearest.repository
     if layers.folder and repository and repository.git_dir != repository.common_dir:
         lines.append(

@@ -41,7 +41,7 @@ def save_watchlist(workspace: Workspace, event: Event, file: WatchlistFile) -> N
         layers = Layers(workspace, paths, Path(event.folder or "."))
         for layer in layers:
             layers.read(layer, partial(_add_layer, watchlist, layer))
-        for include in layers.missing:
+        for include in (each for each in layers.missing if each.folder.is_absolute()):
             _watch_store(watchlist, include.folder)
             _watch_store(watchlist, include.folder / HIDDEN)
         watchlist.stamp = watchlist.current_stamp(read_at)

@@ -15,6 +15,7 @@ from memory_cli.store import layout
 from memory_cli.store.config import Config
 from memory_cli.store.reading import current, read
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.store.sparse import require_checked_out
 from memory_cli.store.workspace import (
     HIDDEN,
     SubtreeWorkspace,
@@ -27,7 +28,7 @@ from memory_cli.store.workspace import (
 
 T = TypeVar("T")
 PERSONAL = "personal"
-# `package` is the store of a file that lies outside the nearest store's own line of folders.
+# `package` is any other store of the repository, which counts for the files in its folder.
 Kind = Literal["nearest", "above", "package", "included", "personal"]
 # What it takes to read an included store's files. Any other setting is the reader's.
 _FILE_SETTINGS = ("pages.", "search.languages")
@@ -72,12 +73,14 @@ class Layers:
         self.nearest = nearest
         self.paths = list(paths)
         self.folder = folder.resolve() if folder else None
+        # For each layer that is left out.
         self.warnings: list[Notice] = []
         # Includes that have no store.
         self.missing: list[Include] = []
         self._by_root = {nearest.root: Layer("nearest", _name_of(nearest), nearest)}
         if not nearest.is_personal:
             self._add_own_and_included()
+            self._warn_of_sparse_checkout()
             if is_store(personal := personal_root(nearest).resolve()):
                 self._add("personal", PERSONAL, nearest.open(personal))
 
@@ -101,8 +104,9 @@ class Layers:
             except Refused as refusal:
                 if layer.kind == "nearest":
                     raise
+                told = "" if layer.kind == "personal" else f"The store {layer.name} was not read. "
                 root = str(layer.workspace.root)
-                self.warnings.append(Notice(refusal.code, root, refusal.message))
+                self.warnings.append(Notice(refusal.code, root, told + refusal.message))
 
     def read(self, layer: Layer, work: Callable[[Snapshot], T]) -> T:
         def under_readers_settings(snapshot: Snapshot) -> T:
@@ -145,7 +149,16 @@ class Layers:
                 self._add("included", include.name, store, include not in standing)
             else:
                 self.missing.append(include)
-                self.warnings.append(Notice("include_missing", include.name, why_missing(include)))
+                self.warnings.append(Notice("include_missing", include.name, _why_missing(include)))
+
+    def _warn_of_sparse_checkout(self) -> None:
+        """A checkout of one package lacks the stores above it, and nothing on disk shows that."""
+        top = self.nearest.boundary
+        above = (folder for folder in self.nearest.folder.parents if folder.is_relative_to(top))
+        try:
+            require_checked_out(root for folder in above for root in (folder / HIDDEN, folder))
+        except Refused as refusal:
+            self.warnings.append(Notice(refusal.code, refusal.details["path"], refusal.message))
 
     def _configured_includes(self) -> Iterator[Include]:
         repository, top = self.nearest.repository, self.nearest.boundary
@@ -174,14 +187,15 @@ def includes_of(store: Workspace, config: Config) -> list[Include]:
     return found
 
 
-def why_missing(include: Include) -> str:
+def _why_missing(include: Include) -> str:
     if not include.folder.is_absolute():
         return (
             f"`include` may name only another folder of this repository, so {include.name} is not "
             "read. For a clone that lies elsewhere, use `git config memory.include`."
         )
-    is_empty = include.folder.is_dir() and not os.listdir(include.folder)
-    step = "Run `git submodule update --init`." if is_empty else "Check the path."
+    step = "Check the path, and that a sparse checkout has it."
+    with suppress(OSError):
+        step = step if os.listdir(include.folder) else "Run `git submodule update --init`."
     return f"{include.name} is included and holds no store, so its rules are missing. {step}"
 
 

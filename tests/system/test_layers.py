@@ -247,6 +247,17 @@ def test_an_empty_submodule_is_mentioned_once(tmp_path, monorepo):
     assert INDENT in read_file(clone, "b.py")
 
 
+def test_a_store_above_that_cannot_be_read_is_mentioned(monorepo):
+    api = package(monorepo, "api")
+    monorepo.git("sparse-checkout", "set", "packages/api")
+    block = hook(api, "SessionStart", source="startup")
+    assert "git sparse-checkout add .memory" in block and "api-owner" in block
+    monorepo.git("sparse-checkout", "disable")
+    monorepo.write(".memory/memory.config.json", {"format": 99})
+    assert "The store .memory was not read" in hook(api, "SessionStart", source="startup")
+    assert warning_codes(api.ok("search", "who reviews")) == ["unsupported_format"]
+
+
 @pytest.mark.parametrize("scope", ["--local", "--global"])
 def test_git_config_includes_a_clone_that_lies_elsewhere(tmp_path, organisation, scope):
     project = new_repository(tmp_path / "shop")
