@@ -57,10 +57,11 @@ def view(result: ReportResult, screen: Screen) -> None:
     counts = {
         plural(result.entries, "entry", "entries"): True,
         "tests not run": result.failed is None,
-        plural(result.failed or 0, "failing query", "failing queries"): result.failed,
+        plural(result.failed or 0, "failing test"): result.failed,
         f"{result.untested:,} untested": result.untested,
         f"{plural(result.problems, 'problem')} in files": result.problems,
         f"{result.stale:,} stale": result.stale,
+        plural(result.audit_findings, "audit finding"): result.audit_findings,
         plural(result.pending_reviews, "pending review"): result.pending_reviews,
     }
     told = ", ".join(text for text, matters in counts.items() if matters)

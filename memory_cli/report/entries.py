@@ -6,6 +6,7 @@ from memory_cli.citations import citation_states, label
 from memory_cli.index.cases import Cases
 from memory_cli.index.graph import Graph
 from memory_cli.provenance.history import Commit, find_history
+from memory_cli.report.markdown import Node, markdown_tree
 from memory_cli.store.cases import Case
 from memory_cli.store.entry import Entry
 from memory_cli.store.secrets import mask
@@ -24,6 +25,7 @@ Link = tuple[int, int, str, str | None]
 class Row:
     id: str
     path: str
+    # A page has `markdown` in its place.
     content: str
     priority: int
     tier: str
@@ -35,6 +37,9 @@ class Row:
     title: str = ""
     summary: str = ""
     tags: list[str] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)
+    keywords: list[str] = field(default_factory=list)
+    markdown: list[Node] = field(default_factory=list)
     source: str | None = None
     retired_reason: str | None = None
     needs_review: str | None = None
@@ -44,6 +49,7 @@ class Row:
     queries: list[str] = field(default_factory=list)
     prompts: list[str] = field(default_factory=list)
     silent_on: list[str] = field(default_factory=list)
+    has_unreadable_test: bool = False
     activation: float = 0
     volatility: float = 0
     due: bool = False
@@ -74,12 +80,12 @@ def links_of(snapshot: Snapshot, entries: list[Entry]) -> list[Link]:
 
 
 def _row(snapshot: Snapshot, entry: Entry, cases: list[Case], room: int) -> Row:
-    # Masked first: a secret that is cut in two is no longer recognised.
-    content = mask(entry.content) if len(entry.content) > room else entry.content
+    # Masked first: a secret that is cut in two, or by markup, is no longer recognised.
+    content = mask(entry.content) if entry.is_page or len(entry.content) > room else entry.content
     row = Row(
         id=entry.id,
         path=snapshot.workspace.repository_path(entry.path),
-        content=content[:room],
+        content="" if entry.is_page else content[:room],
         priority=entry.priority,
         tier=entry.tier,
         kind="page" if entry.is_page else entry.kind,
@@ -87,12 +93,17 @@ def _row(snapshot: Snapshot, entry: Entry, cases: list[Case], room: int) -> Row:
         title=entry.title,
         summary=entry.summary,
         tags=entry.tags,
+        aliases=entry.aliases,
+        keywords=entry.keywords,
         source=entry.source,
         retired_reason=entry.retired_reason,
         queries=[text for case in cases for text in case.queries],
         prompts=[text for case in cases for text in case.prompts],
         silent_on=[text for case in cases for text in case.silent_on],
+        has_unreadable_test=not cases and bool(Cases.of(snapshot).unreadable_for(entry.id)),
     )
+    if entry.is_page:
+        row.markdown = markdown_tree(content[:room], entry, Graph.of(snapshot).resolver)
     if history := find_history(snapshot):
         row.created = _day_and_author(history.creation_commit(row.path))
         row.changed = _day_and_author(history.last_commit(row.path))

@@ -1,17 +1,21 @@
-"""What a maintainer has to act on: failing tests, faulty files, stale entries and reviews."""
+"""What a maintainer has to act on: failing tests, faulty files, stale text and reviews."""
 
 import os
+import shlex
 from dataclasses import dataclass, field, replace
 
-from memory_cli.checks.suite import run_suite
+from memory_cli.audit.audit import Finding, audit
+from memory_cli.checks.suite import run_suite, unreadable_files
 from memory_cli.checks.validate.validate import Problem, find_problems
 from memory_cli.checks.verdict import Failure
 from memory_cli.citations import stale_entries
 from memory_cli.conflicts import sweep
 from memory_cli.index.corpus import Corpus
+from memory_cli.provenance.renames import revision_under
 from memory_cli.results import Notice, Refused
 from memory_cli.reviews.dossier import Exhibit, gather_exhibits
 from memory_cli.reviews.listing import ReviewRow, list_reviews, show_review
+from memory_cli.store import layout
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
 
@@ -23,7 +27,7 @@ _SHOWN_ELSEWHERE = ("untested", "stale_citation")
 
 @dataclass
 class Tests:
-    # Queries, not files.
+    # Queries and prompts, not files.
     total: int
     failures: list[Failure]
     # Why they were not run.
@@ -35,7 +39,16 @@ class StaleCard:
     id: str
     reason: str
     evidence: list[Exhibit] = field(default_factory=list)
-    contradicted: bool = False
+    # What it quotes that the code no longer has, each as (old, new or None).
+    contradictions: list[tuple[str, str | None]] = field(default_factory=list)
+
+
+@dataclass
+class Audit:
+    files: int
+    findings: list[Finding]
+    # Why it was not run.
+    skipped: str | None = None
 
 
 def tests_of(snapshot: Snapshot) -> Tests:
@@ -47,6 +60,26 @@ def tests_of(snapshot: Snapshot) -> Tests:
         replace(each, path=_repository_path(snapshot, each.path)) for each in suite.failures
     ]
     return Tests(suite.total, failures)
+
+
+def unreadable_tests_of(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """Each as (path, why)."""
+    return [
+        (snapshot.workspace.repository_path(notice.path), notice.message)
+        for notice in unreadable_files(snapshot)
+        if notice.path.startswith(f"{layout.TEST_CASES}/")
+    ]
+
+
+def audit_of(snapshot: Snapshot, warnings: list[Notice]) -> Audit:
+    if revision_under(snapshot):
+        return Audit(0, [], "The audit reads the work tree, and this report is of a commit.")
+    try:
+        result = audit(snapshot.workspace.root, snapshot)
+    except Refused as refusal:
+        return Audit(0, [], strip_local_paths(snapshot, refusal.message))
+    warnings += result.warnings
+    return Audit(result.files, result.findings)
 
 
 def problems_of(snapshot: Snapshot, warnings: list[Notice]) -> list[Problem]:
@@ -71,7 +104,11 @@ def conflicts_of(snapshot: Snapshot, known: list[Problem]) -> list[Problem]:
     for conflict in sweep.survey_conflicts(snapshot).conflicts:
         one, other = map(corpus.require, (conflict.id, *conflict.matching_ids))
         paths = [snapshot.workspace.repository_path(entry.path) for entry in (one, other)]
-        message = f"'{one.id}' conflicts with '{other.id}' ({conflict.kind}: {conflict.reason})."
+        message = (
+            f"'{one.id}' conflicts with '{other.id}' ({conflict.kind}: {conflict.reason}). "
+            "Retire one, or if both hold, run "
+            f"`memory-cli link {shlex.join((one.id, other.id))} --relation distinct_from`."
+        )
         if reported.isdisjoint(paths):
             problems.append(Problem("conflict", "warning", paths[0], 1, message))
     return problems
@@ -83,7 +120,8 @@ def stale_of(snapshot: Snapshot, live: list[Entry]) -> list[StaleCard]:
     for entry, stale in stale_entries(snapshot, sorted(live, key=lambda entry: -entry.priority)):
         exhibits = gather_exhibits(snapshot, entry) if len(found) < _MAX_DIFFS else []
         evidence = [each for each in exhibits if each.kind not in ("related_memory", "text_now")]
-        found.append(StaleCard(entry.id, stale.reason or "", evidence, stale.contradicted))
+        values = dict.fromkeys((each.old, each.new) for each in stale.contradictions)
+        found.append(StaleCard(entry.id, stale.reason or "", evidence, list(values)))
     return found
 
 

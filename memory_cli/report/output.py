@@ -24,12 +24,13 @@ class ReportResult:
     bytes: int
     health: str
     entries: int
-    # Queries. None if the tests were not run.
+    # Queries and prompts. None if the tests were not run.
     failed: int | None
     untested: int
     problems: int
     stale: int
     pending_reviews: int
+    audit_findings: int
     opened: bool = False
     warnings: list[Notice] = field(default_factory=list)
 
@@ -66,6 +67,7 @@ def save(report: ReportData, out: Path, *, show: bool = False) -> ReportResult:
         problems=len(report.problems),
         stale=len(report.stale),
         pending_reviews=len(report.reviews),
+        audit_findings=len(report.audit.findings),
         opened=show and _open_in_browser(out),
         warnings=[Notice("incomplete", "", caveat) for caveat in report.caveats],
     )

@@ -14,10 +14,11 @@ from memory_cli.report.data import ReportData
 from memory_cli.results import plural, to_json, to_text
 from memory_cli.store.secrets import mask
 
-_STYLES = ("theme.css", "layout.css", "parts.css", "charts.css")
+_STYLES = ("theme.css", "layout.css", "parts.css", "markdown.css", "charts.css")
 # In this order: they share one scope, and each uses only those before it.
 _SCRIPTS = (
-    *("dom.js", "store.js", "detail.js", "table.js", "overview.js", "findings.js"),
+    *("dom.js", "address.js", "markdown.js", "store.js", "remedies.js", "detail.js"),
+    *("table.js", "overview.js", "findings.js"),
     *("plot.js", "charts.js", "forces.js", "map.js", "graph.js", "main.js"),
 )
 
@@ -37,7 +38,7 @@ def render(data: ReportData) -> str:
     )
     counts = (
         plural(len(data.entries), "entry", "entries"),
-        plural(len(data.tests.failures), "failing query", "failing queries"),
+        plural(len(data.tests.failures), "failing test"),
         plural(len(data.stale), "stale entry", "stale entries"),
         plural(len(data.reviews), "pending review"),
     )

@@ -59,7 +59,7 @@ def visit(browser, tmp_path):
     for page, file, requests in pages:
         page.close()
         assert page.errors == []
-        assert requests == [file.as_uri()]
+        assert set(requests) == {file.as_uri()}
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def test_health_follows_the_store(project):
     assert health() == "attention"
     project.memory("lunch", "Lunch is at noon.", ["parking"], priority=80)
     assert health() == "failing"
-    assert "Failing: 2 entries, 1 failing query." in project.text("report")
+    assert "Failing: 2 entries, 1 failing test." in project.text("report")
     assert project.read("memory-report.html").startswith("<!doctype html>")
 
 

@@ -5,30 +5,16 @@ import re
 
 import pytest
 
+from tests.report.browsing import expect, listed, node
 from tests.report.stores import commit
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--<script> &amp; $style `x`"
 
 
-def expect(locator):
-    """Imported late, so that the `browser` fixture is the one to say that it is missing."""
-    from playwright.sync_api import expect
-
-    return expect(locator)
-
-
-def listed(page):
-    return page.locator("#entries tbody .link").all_inner_texts()
-
-
-def node(page, entry_id):
-    return page.get_by_role("button", name=re.compile(f"^{re.escape(entry_id)}: .* neighbour"))
-
-
 def test_every_section_tells_its_part(visit, shop):
     page = visit(shop)
     told = {
-        "health": ["Failing", "1 query fails, 1 entry is stale and 1 review is waiting."],
+        "health": ["Failing", "1 test fails, 1 entry is stale and 1 review is waiting."],
         "tests": ["undo an outage", "rollback", "does not find it", "changelog"],
         "stale": ["shop/receipts.py::upload has changed", "Try uploads for longer"],
         "reviews": ["-Refunds are accepted for 30 days.", "+Refunds are accepted for 60 days."],
@@ -50,7 +36,7 @@ def test_every_section_tells_its_part(visit, shop):
 def test_an_empty_store_says_what_to_do(visit, project):
     page = visit(project)
     expect(page.locator("#health")).to_contain_text("memory-cli add")
-    expect(page.locator("section .empty")).to_have_count(9)
+    expect(page.locator("section .empty")).to_have_count(10)
     assert not re.search("NaN|undefined|null", page.inner_text("body"))
 
 
@@ -105,9 +91,9 @@ def test_the_graph_can_be_clicked_through(visit, shop):
     panel = page.locator("#graph aside")
     node(page, "upload-retries").click()
     expect(page.locator(".map .edge.near")).to_have_count(1)
-    panel.get_by_role("button", name="idempotency").click()
+    panel.get_by_role("link", name="idempotency").click()
     expect(page.locator(".map .edge.near")).to_have_count(2)
-    assert panel.locator("li").all_text_contents() == ["paymentssupports", "upload-retriesrelated"]
+    assert panel.locator("li").all_text_contents() == ["Paymentssupports", "upload-retriesrelated"]
     before = node(page, "vat").get_attribute("cx")
     page.get_by_label("Zoom in").click()
     assert node(page, "vat").get_attribute("cx") != before
@@ -186,7 +172,7 @@ def test_stored_text_stays_text(visit, project):
     expect(page.locator("#growth")).to_contain_text(author)
     assert page.locator("#entries .tag").first.inner_text() == MARKUP
     assert listed(page)[0] == entry_id
-    assert page.inner_text("#reviews .command") == f"memory-cli review show '{entry_id}'"
+    assert page.inner_text("#reviews .command") == f"memory-cli review reject '{entry_id}'"
     node(page, entry_id).click()
     page.get_by_role("button", name="Details").click()
     expect(page.locator("#detail-title")).to_have_text(entry_id)
@@ -213,7 +199,7 @@ def test_a_large_graph_is_drawn_in_part_and_can_be_walked_to_its_end(visit, proj
     assert len(listed(page)) == 25
     expect(node(page, "m599")).to_have_count(0)
     page.fill("#filter", "number 599")
-    page.locator("#entries").get_by_role("button", name="m599").click()
+    page.locator("#entries").get_by_role("link", name="m599").click()
     page.get_by_role("button", name="Show on the map").click()
     expect(node(page, "m599")).to_have_class(re.compile("chosen"))
     expect(node(page, "m299")).to_be_in_viewport()
@@ -222,7 +208,7 @@ def test_a_large_graph_is_drawn_in_part_and_can_be_walked_to_its_end(visit, proj
 def test_without_scripts_it_gives_the_counts(visit, project):
     project.memory("day", "Deploys go out on Tuesdays.", ["parking"])
     page = visit(project, java_script_enabled=False)
-    assert "1 entry, 1 failing query" in page.inner_text("body")
+    assert "1 entry, 1 failing test" in page.inner_text("body")
 
 
 def test_the_contents_mark_a_last_section_that_is_short(visit, project):

@@ -3,7 +3,16 @@
 const DAY_MS = 86_400_000;
 const NAMED_ROWS = 6;
 const beside = (chart, ...notes) => html("div.card.columns", chart, html("aside.stack", notes));
-const shortLink = (entry) => entryLink(entry, slugOf(entry));
+const shortLink = (entry) => entryLink(entry, nameOf(entry));
+
+/** The least box around these entries, as the table's `use` filter reads it. */
+function boxAround(group) {
+  const ends = (field) => {
+    const values = group.map((entry) => entry[field]).sort(compare);
+    return [values[0], values.at(-1)];
+  };
+  return [...ends("volatility"), ...ends("activation")].join("_");
+}
 const highest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
 
 function useSection() {
@@ -57,7 +66,7 @@ function clusterMark({ x, y, only }) {
     y,
     node: svg(`circle.${tone}`, { cx: x, cy: y, r: 5.5 + 2.2 * Math.log10(only.length) }),
     label: `${name}${alone ? ":" : " near"} ${scores}`,
-    choose: () => (alone ? showEntry(first) : ask("list", { only, label: "the chosen dot" })),
+    choose: () => goTo(alone ? entryAddress(first) : listing({ use: boxAround(only) })),
   };
 }
 

@@ -3,27 +3,47 @@
 const drawer = document.getElementById("detail");
 const CITATION_TONES = { current: "good", moved: "good", changed: "warn", missing: "bad" };
 
+const closeEntry = () => navigate({ entry: "", heading: "" });
+const entryAddress = (entry) => ({ entry: keyOf(entry), heading: "" });
+
 // Its content covers it, so a click on the dialog itself is one on the backdrop.
-drawer.addEventListener("click", (event) => event.target === drawer && drawer.close());
+drawer.addEventListener("click", (event) => event.target === drawer && closeEntry());
+// Escape closes it without asking.
+drawer.addEventListener("close", () => !drawer.open && readAddress().entry && closeEntry());
+
+follow(["entry", "heading"], ({ entry: key, heading }) => {
+  const entry = entryAt(key);
+  document.title = `${entry ? `${nameOf(entry)} · ` : ""}${survey.name}: memory report`;
+  if (!key) return drawer.close();
+  if (entry) showEntry(entry);
+  else openDrawer(key, nothing("This report has no such entry."));
+  const wanted = heading && headingKey(heading.split("#").at(-1));
+  const headings = [...drawer.querySelectorAll("[data-heading]")];
+  headings.find((node) => node.dataset.heading === wanted)?.scrollIntoView();
+});
 
 function entryLink(entry, name = entry.id) {
-  return html("button.link", { type: "button", click: () => showEntry(entry) }, name);
+  const style = name === entry.id ? "a.link" : "a.link.titled";
+  return html(style, { title: entry.id, ...linkTo(entryAddress(entry)) }, name);
 }
 
 /** A test or a review may name an entry that is gone. */
 const idLink = (id) => (byId.has(id) ? entryLink(byId.get(id)) : html("span.link", id));
 
+function openDrawer(name, ...parts) {
+  const title = html("h2", { id: "detail-title", tabindex: -1 }, name);
+  fill(drawer, html("div.stack", html("header", title, button("Close", closeEntry)), parts));
+  if (!drawer.open) drawer.showModal();
+  drawer.scrollTop = 0;
+  title.focus();
+}
+
 function showEntry(entry) {
-  const title = html("h2", { id: "detail-title", tabindex: -1 }, nameOf(entry));
-  const toMap = () => {
-    drawer.close();
-    ask("map", entry);
-  };
-  const body = html(
-    "div.stack",
-    html("header", title, button("Close", () => drawer.close())),
+  const toMap = () => goTo({ section: "graph", node: keyOf(entry), entry: "", heading: "" });
+  openDrawer(
+    nameOf(entry),
     html("p.row", stateBadges(entry), entry.tags.map((tag) => html("span.tag", tag))),
-    entry.kind !== "page" && entryText(entry),
+    entryText(entry),
     entryFacts(entry),
     detailList("Must be found by", entry.queries, (query) => queryLine(entry, query)),
     detailList("Must be delivered for", entry.prompts, (text) => queryLine(entry, text, "prompt")),
@@ -35,18 +55,17 @@ function showEntry(entry) {
     detailList("Links to", entry.outgoing, (edge) => edgeLine(edge, edge.target)),
     detailList("Linked from", entry.incoming, (edge) => edgeLine(edge, edge.source)),
     entry.neighbours.size > 0 && html("p", button("Show on the map", toMap)),
-    entry.kind === "page" && entryText(entry),
   );
-  fill(drawer, body);
-  if (!drawer.open) drawer.showModal();
-  drawer.scrollTop = 0;
-  title.focus();
 }
 
 function entryText(entry) {
   const cut = entry.characters_cut;
+  const isTitle = (node, at) => !at && node[0] === "h1" && plainText(node).trim() === entry.title;
+  const blocks = entry.markdown.filter((node, at) => !isTitle(node, at));
   return [
-    html(entry.kind === "page" ? "pre.text.card.padded" : "p.text", entry.content.trim()),
+    entry.kind === "page"
+      ? html("article.markdown", blocks.map(markdownView))
+      : html("p.text", entry.content.trim()),
     cut > 0 && html("p.muted.small", `The file has ${plural(cut, "more character")}.`),
   ];
 }
@@ -56,6 +75,8 @@ function entryFacts(entry) {
   const facts = {
     Summary: entry.summary,
     File: html("code", entry.path),
+    Aliases: entry.aliases.join(", "),
+    Keywords: entry.keywords.join(", "),
     Kind: entry.kind,
     Priority: `${entry.priority} (${entry.tier})`,
     Source: entry.source,
@@ -90,5 +111,9 @@ function queryLine(entry, query, kind) {
 }
 
 function edgeLine(edge, other) {
-  return [entryLink(other), html("span.tag", edge.relation), html("span.muted", edge.note)];
+  return [
+    entryLink(other, nameOf(other)),
+    html("span.tag", edge.relation),
+    html("span.muted", edge.note),
+  ];
 }

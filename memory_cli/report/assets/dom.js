@@ -60,12 +60,6 @@ const legend = (tones) =>
 const sentence = (text) => text.split("`").map((part, at) => (at % 2 ? html("code", part) : part));
 const nothing = (text) => html("p.empty", sentence(text));
 
-/** A command to copy. The id is quoted for a POSIX shell, and cannot pass for an option. */
-function command(words, id) {
-  const quoted = /^[\w./-]+$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`;
-  return html("code.command", `memory-cli ${words} ${id.startsWith("-") ? "-- " : ""}${quoted}`);
-}
-
 /** A heading over rows of [name, figure], or nothing if there is no row. */
 function ranking(title, rows) {
   const item = ([name, figure]) => html("li", name, html("span.muted", figure));
@@ -91,10 +85,4 @@ function unfolding(items, view, first) {
   }
   relabel();
   return html("div.card", list, footer);
-}
-
-function goTo(id) {
-  const section = document.getElementById(id);
-  section.scrollIntoView();
-  section.focus({ preventScroll: true });
 }

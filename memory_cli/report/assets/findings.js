@@ -1,30 +1,53 @@
-// What there is to act on: tests, stale entries, reviews, and problems in files.
+// What there is to act on: tests, stale entries, the audit, reviews, and problems in files.
 
 const SEVERITY_TONES = { blocking: "bad", error: "bad", warning: "warn", note: "plain" };
 const DEMANDS = { prompt: "must deliver", silent_on: "must not deliver" };
 const severityBadge = ({ severity }) => badge(severity, SEVERITY_TONES[severity] ?? "plain");
 const quotation = (id) => byId.has(id) && html("p.clamped", gist(byId.get(id)));
+const fileLabel = (path, line) => html("code.muted", line ? `${path}:${line}` : path);
+
+/** A file's place, which opens the entry that it holds. */
+function placeLink(path, line) {
+  const place = `${path}:${line}`;
+  return byPath.has(path) ? html("code", entryLink(byPath.get(path), place)) : html("code", place);
+}
 
 function testsSection() {
   const { total, failures, skipped } = survey.tests;
-  let outcome = nothing("There is no test to run.");
+  const unreadable = survey.unreadable_tests;
+  let outcome = !unreadable.length && nothing("There is no test to run.");
   if (skipped) outcome = html("p.empty", "The tests were not run. ", skipped);
   else if (failures.length) outcome = unfolding(failures, failureCard, 5);
-  else if (total) outcome = nothing(`${plural(total, "query", "queries")} ran, and none failed.`);
-  return [outcome, survey.untested.length > 0 && missingTests()];
+  else if (total) outcome = nothing(`${plural(total, "test")} ran, and none failed.`);
+  return [
+    unreadable.length > 0 && unfolding(unreadable, unreadableCard, 5),
+    outcome,
+    survey.untested.length > 0 && missingTests(),
+  ];
+}
+
+function unreadableCard([path, why]) {
+  return html(
+    "article.finding.stack",
+    html("p.row", badge("unreadable", "bad"), html("code", path)),
+    html("p.muted.small", "This file cannot be read, so its tests did not run. ", why),
+    remedies(revalidating(path)),
+  );
 }
 
 function failureCard(failure) {
   return html(
-    "article.finding.brief.stack",
+    "article.finding.stack",
     html(
       "p.row",
       severityBadge(failure),
       html("strong", `“${failure.query}”`),
       html("span.muted", DEMANDS[failure.kind] ?? "must find"),
       idLink(failure.memory_id),
+      fileLabel(failure.path),
     ),
     html("p.muted.small", failure.message),
+    failureRemedies(failure),
   );
 }
 
@@ -38,13 +61,13 @@ function missingTests() {
     facts.length > NAMED && `${number(facts.length - NAMED)} more`,
     ids.length > facts.length && plural(ids.length - facts.length, "episode"),
   ].filter(Boolean);
-  const listAll = () => ask("list", { state: "untested" });
+  const listAll = () => goTo(listing({ state: "untested" }));
   return html(
     "div.card.finding.stack",
     html(
       "div.row.spread",
       html("h3", `${plural(ids.length, "entry has", "entries have")} no test`),
-      html("code.command", "memory-cli update ID -q QUERY"),
+      command("update ID -q QUERY"),
     ),
     html(
       "p.row.legend",
@@ -56,25 +79,58 @@ function missingTests() {
 }
 
 function staleSection() {
-  if (survey.stale.length) return unfolding(survey.stale, staleCard, 3);
-  if (citing().length) return nothing("No cited text has changed or gone missing.");
+  const states = entries.flatMap((entry) => entry.citations).map(([, state]) => state);
+  const unknown = states.filter((state) => state === "unknown").length;
+  const doubt =
+    unknown > 0 && nothing(`${plural(unknown, "citation")} cannot be checked in this checkout.`);
+  if (survey.stale.length) return [unfolding(survey.stale, staleCard, 3), doubt];
+  if (states.length) return doubt || nothing("No cited text has changed or gone missing.");
   return nothing("No entry cites code. `memory-cli update ID --cite PATH::symbol` ties one to it.");
 }
 
-function staleCard({ id, reason, evidence = [], contradicted }) {
-  const exhibit = ([, kind, source, text]) => {
+function staleCard({ id, reason, evidence = [], contradictions = [] }) {
+  const entry = byId.get(id);
+  const exhibit = ([, kind, source, text], at) => {
     if (kind === "diff") return diffView(text, source);
     if (kind === "text_then") return linesView(signLines("-", text), source);
-    return html("p.muted.small", html("code", source), " ", text);
+    const startsCommits = kind === "commit" && evidence[at - 1]?.[1] !== "commit";
+    return [
+      startsCommits && html("h3.small", "Latest commits to the file since it was cited"),
+      html("p.muted.small", html("code", source), " ", text),
+    ];
   };
-  const mark = badge(contradicted ? "contradicted" : "stale", "warn");
+  const change = ([old, now]) =>
+    html(
+      "p.small",
+      ["The entry says ", html("del.bad", old), ". "],
+      now ? ["The code now has ", html("ins.good", now), "."] : "The code no longer has it.",
+    );
+  const mark = badge(contradictions.length ? "contradicted" : "stale", "warn");
   return html(
     "article.finding.stack",
-    html("p.row", mark, idLink(id), html("span.muted.small", reason)),
+    html("p.row", mark, idLink(id), fileLabel(entry.path)),
     quotation(id),
+    contradictions.map(change),
+    html("p.muted.small", reason),
     evidence.map(exhibit),
-    html("p.small", "Now wrong: ", command('update --content "…"', id)),
-    html("p.small", "Still true: ", command(`verify --confirm${contradicted ? " --force" : ""}`, id)),
+    staleRemedies(entry),
+  );
+}
+
+function auditSection() {
+  const { files, findings, skipped } = survey.audit;
+  if (skipped) return nothing(skipped);
+  if (findings.length) return unfolding(findings, auditCard, 5);
+  if (!files) return nothing("There is no file to audit.");
+  return nothing(`Nothing named in ${plural(files, "file")} has been removed or renamed.`);
+}
+
+function auditCard(finding) {
+  return html(
+    "article.finding.stack",
+    html("p.row", badge(finding.code, "warn"), placeLink(finding.path, finding.line)),
+    html("p.muted.small", finding.message),
+    auditRemedies(finding),
   );
 }
 
@@ -92,6 +148,7 @@ function reviewCard(review) {
       "p.row",
       badge(review.kind, "review"),
       idLink(review.memory_id),
+      fileLabel(review.path),
       typeof verdict === "string" && html("span.muted.small", `judged ${verdict}${sureness}`),
       review.outdated && badge("the entry has changed since", "warn"),
     ),
@@ -99,7 +156,7 @@ function reviewCard(review) {
     review.reasons.map((reason) => html("p.muted.small", reason)),
     review.diff &&
       html("details", html("summary.small", "All changes"), diffView(review.diff, review.path)),
-    command("review show", review.id),
+    reviewRemedies(review),
   );
 }
 
@@ -115,14 +172,15 @@ function filesSection() {
   if (!survey.problems.length) return nothing("`memory-cli validate` finds nothing to add.");
   const problemCard = (problem) =>
     html(
-      "article.finding.brief.stack",
+      "article.finding.stack",
       html(
         "p.row",
         severityBadge(problem),
-        html("code", `${problem.path}:${problem.line}`),
+        placeLink(problem.path, problem.line),
         html("span.tag", problem.code),
       ),
       html("p.muted.small", problem.message),
+      problemRemedies(problem),
     );
   return unfolding(survey.problems, problemCard, 5);
 }

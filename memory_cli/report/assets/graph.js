@@ -27,6 +27,7 @@ function graphSection() {
   hubs.sort((a, b) => b.neighbours.size - a.neighbours.size);
   const readout = html("p.readout.muted.small");
   const panel = html("aside.stack.neighbours", { tabindex: -1, "aria-label": "On the map" });
+  const choose = (entry) => navigate({ section: "graph", node: entry && keyOf(entry) });
   const map = new GraphMap(choose, readout);
   const frame = whenSized(html("div", map.node), () => redraw(map.chosen));
 
@@ -38,22 +39,19 @@ function graphSection() {
     fill(readout, isPart && `${part} `, "Choose an entry to see what is around it.");
   }
 
-  function choose(entry) {
+  function showAround(entry) {
     const hadFocus = [map.node, panel].find((part) => part.contains(document.activeElement));
     const isDrawn = (each) => map.marks.has(each);
     const needed = entry ? [entry, ...entry.neighbours] : hubs;
     if (needed.every(isDrawn)) map.highlight(entry);
-    else redraw(entry);
-    fill(panel, entry ? chosenPanel(entry, choose) : hubsPanel(hubs, choose)).scrollTop = 0;
+    else if (map.width) redraw(entry);
+    else map.chosen = entry; // It is drawn once its width is known.
+    fill(panel, entry ? chosenPanel(entry, choose) : hubsPanel(hubs)).scrollTop = 0;
     const heir = hadFocus === panel ? panel : hadFocus && map.marks.get(entry ?? hubs[0]).node;
     heir?.focus({ preventScroll: true });
   }
 
-  answer("map", (entry) => {
-    choose(entry);
-    goTo("graph");
-  });
-  fill(panel, hubsPanel(hubs, choose));
+  follow(["node"], ({ node }) => showAround(hubs.includes(entryAt(node)) ? entryAt(node) : null));
   const tones = new Set(hubs.map(nodeTone));
   const keys = [
     ["memory", "accent"],
@@ -76,16 +74,20 @@ function graphSection() {
   return html("div.card.columns", { keydown }, html("div", tools, frame, readout), panel);
 }
 
-function stepTo(entry, choose) {
-  const attributes = { type: "button", title: entry.id, click: () => choose(entry) };
-  return html("button.link", attributes, slugOf(entry));
+// Such as `index` in several folders.
+const sharedNames = new Set(tally(entries, nameOf).flatMap(([name, n]) => (n > 1 ? [name] : [])));
+
+function stepTo(entry) {
+  const link = linkTo({ section: "graph", node: keyOf(entry) }, navigate);
+  const folder = sharedNames.has(nameOf(entry)) && ` (${entry.path.split("/").at(-2)})`;
+  return html("a.link.titled", { title: entry.id, ...link }, nameOf(entry), folder);
 }
 
-function hubsPanel(hubs, choose) {
+function hubsPanel(hubs) {
   const only = entries.filter((entry) => entry.live && !entry.neighbours.size);
-  const rows = hubs.slice(0, 8).map((hub) => [stepTo(hub, choose), number(hub.neighbours.size)]);
+  const rows = hubs.slice(0, 8).map((hub) => [stepTo(hub), number(hub.neighbours.size)]);
   const relations = tally(edges, (edge) => edge.relation);
-  const listOrphans = () => ask("list", { only, label: "without a link" });
+  const listOrphans = () => goTo(listing({ unlinked: 1 }));
   return [
     ranking("Best linked", rows),
     ranking("Relations", relations.map(([name, n]) => [html("span.small", name), number(n)])),
@@ -97,7 +99,7 @@ function chosenPanel(entry, choose) {
   const side = (title, links, end) => [
     ranking(
       title,
-      links.slice(0, MOST_NEIGHBOURS).map((edge) => [stepTo(edge[end], choose), edge.relation]),
+      links.slice(0, MOST_NEIGHBOURS).map((edge) => [stepTo(edge[end]), edge.relation]),
     ),
     links.length > MOST_NEIGHBOURS &&
       html("p.muted.small", `and ${number(links.length - MOST_NEIGHBOURS)} more`),
@@ -107,7 +109,7 @@ function chosenPanel(entry, choose) {
     html("p.muted.small", shorten(gist(entry), 160)),
     html(
       "p.row",
-      button("Details", () => showEntry(entry)),
+      button("Details", () => navigate(entryAddress(entry))),
       button("Whole map", () => choose(null)),
     ),
     side("Links to", entry.outgoing, "target"),

@@ -1,6 +1,7 @@
 // Put the sections on the page, and wire up the rail, the theme and the keys.
 
 const { failures } = survey.tests;
+const unreadable = survey.unreadable_tests.length;
 const SECTIONS = [
   { id: "health", name: "Health", view: healthSection },
   {
@@ -8,7 +9,7 @@ const SECTIONS = [
     name: "Tests",
     title: "Failing and missing tests",
     view: testsSection,
-    open: [failures.length, toneOf(failures)],
+    open: [failures.length + unreadable, unreadable ? "bad" : toneOf(failures)],
   },
   {
     id: "stale",
@@ -16,6 +17,13 @@ const SECTIONS = [
     title: "Stale entries",
     view: staleSection,
     open: [survey.stale.length, "warn"],
+  },
+  {
+    id: "audit",
+    name: "Audit",
+    title: "Outdated references",
+    view: auditSection,
+    open: [survey.audit.findings.length, "warn"],
   },
   {
     id: "reviews",
@@ -40,7 +48,7 @@ const SECTIONS = [
 
 function showSections() {
   const parts = SECTIONS.map(({ id, name, title, view, open: [count, tone] = [] }) => ({
-    link: html("a", { href: `#${id}` }, name, count > 0 && badge(number(count), tone)),
+    link: html("a", linkTo({ section: id }), name, count > 0 && badge(number(count), tone)),
     node: html(
       "section",
       { id, tabindex: -1, "aria-label": name },
@@ -55,7 +63,7 @@ function showSections() {
   function markCurrent() {
     // The last sections may be too short ever to reach the top.
     const atEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
-    const current = parts.findLast(({ node }) => atEnd || node.getBoundingClientRect().top < 80);
+    const current = parts.findLast(({ node }) => atEnd || node.getBoundingClientRect().top < 130);
     for (const part of parts) part.link.ariaCurrent = part === (current ?? parts[0]) || null;
   }
   addEventListener("scroll", markCurrent, { passive: true });
@@ -81,9 +89,11 @@ addEventListener("keydown", (event) => {
   const filter = document.getElementById("filter");
   if (event.key !== "/" || !filter || event.target === filter || drawer.open) return;
   event.preventDefault();
-  goTo("entries");
+  scrollToSection("entries");
   filter.focus();
 });
 
 showSections();
 offerThemes();
+addEventListener("popstate", arrive);
+arrive();

@@ -52,7 +52,7 @@ class GraphMap {
     const size = Math.sqrt(entry.neighbours.size);
     const radius = Math.min(4 + 1.3 * size, 14);
     const node = svg(`circle.${nodeTone(entry)}`, { r: radius });
-    const label = `${entry.id}: ${plural(entry.neighbours.size, "neighbour")}`;
+    const label = `${nameOf(entry)}: ${plural(entry.neighbours.size, "neighbour")}`;
     const mark = { entry, place, radius, node, label, choose: () => this.choose(entry) };
     node.addEventListener("focus", () => this.reveal(mark));
     return mark;

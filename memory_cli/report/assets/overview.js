@@ -22,10 +22,20 @@ function healthSection() {
   return [
     html("header", html("h1", survey.name), html("p.muted", facts.join(" · "))),
     html("p.row.verdict", badge(...VERDICTS[survey.health]), html("span", sentence(summary()))),
+    survey.uncommitted.length > 0 && uncommittedNote(),
     html("div.tiles", healthTiles()),
     entries.length > 0 && stateMeter(),
     survey.caveats.map((caveat) => html("p.muted.small", caveat)),
   ];
+}
+
+function uncommittedNote() {
+  const files = survey.uncommitted;
+  return html(
+    "details.small",
+    html("summary", `This report includes uncommitted changes to ${plural(files.length, "file")}.`),
+    unfolding(files, (path) => html("p.finding.brief", html("code", path)), 10),
+  );
 }
 
 function summary() {
@@ -35,9 +45,11 @@ function summary() {
   }
   const counted = (items, one, many) => items.length > 0 && plural(items.length, one, many);
   const clauses = [
-    tests.skipped ? "the tests were not run" : !tests.total && "no entry has a test",
-    counted(tests.failures, "query fails", "queries fail"),
+    tests.skipped ? "the tests were not run" : !tests.total && "no test ran",
+    counted(survey.unreadable_tests, "test file cannot be read", "test files cannot be read"),
+    counted(tests.failures, "test fails", "tests fail"),
     counted(stale, "entry is stale", "entries are stale"),
+    counted(survey.audit.findings, "reference is out of date", "references are out of date"),
     counted(reviews, "review is waiting", "reviews are waiting"),
     counted(problems, "problem is in the files", "problems are in the files"),
   ].filter(Boolean);
@@ -55,7 +67,7 @@ function healthTiles() {
   const tile = (section, title, figure, note, tone) =>
     html(
       `a.card.tile${tone ? `.${tone}` : ""}`,
-      { href: `#${section}` },
+      linkTo({ section }),
       html("span.small", title),
       html("strong", figure),
       html("span.muted.small", note),
@@ -63,23 +75,28 @@ function healthTiles() {
   const counter = (section, title, items, note, tone) =>
     tile(section, title, number(items.length), note, items.length > 0 && tone);
   const tested = live - untested.length;
+  const unread = survey.unreadable_tests.length;
+  const contradicted = stale.filter((card) => card.contradictions).length;
+  const audited = survey.audit.skipped ? "not run" : `in ${plural(survey.audit.files, "file")}`;
   const errors = problems.filter(isGrave).length;
   return [
     tile(
       "tests",
-      "Queries passing",
+      "Tests passing",
       share(passed, tests.total),
-      tests.skipped ? "not run" : `${number(passed)} of ${number(tests.total)}`,
-      tests.total > 0 && (tests.failures.length ? toneOf(tests.failures) : "good"),
+      [
+        tests.skipped ? "not run" : `${number(passed)} of ${number(tests.total)}`,
+        unread > 0 && `, ${plural(unread, "file")} unreadable`,
+      ],
+      unread ? "bad" : tests.total > 0 && (tests.failures.length ? toneOf(tests.failures) : "good"),
     ),
     tile("tests", "Entries tested", share(tested, live), `${number(tested)} of ${number(live)}`),
-    counter("stale", "Stale", stale, `of ${number(citing().length)} with citations`, "warn"),
-    counter("reviews", "Reviews", reviews, "waiting for a decision", "review"),
+    counter("stale", "Stale", stale, `${number(contradicted)} contradicted`, "warn"),
+    counter("audit", "Audit findings", survey.audit.findings, audited, "warn"),
+    counter("reviews", "Reviews", reviews, "to decide", "review"),
     counter("files", "File problems", problems, plural(errors, "error"), toneOf(problems)),
   ];
 }
-
-const citing = () => entries.filter((entry) => entry.citations.length > 0);
 
 /** Each entry once, under its worst state. */
 function stateMeter() {
@@ -95,7 +112,7 @@ function stateMeter() {
   const keys = groups.map(({ name, tone, only }) =>
     html(
       "button",
-      { type: "button", click: () => ask("list", { only, label: name }) },
+      { type: "button", click: () => goTo(listing({ worst: name })) },
       swatch(tone),
       html("strong", number(only.length)),
       ` ${name}`,

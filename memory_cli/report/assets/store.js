@@ -2,14 +2,17 @@
 
 const survey = JSON.parse(document.getElementById("survey").textContent);
 
+const untestedIds = new Set(survey.untested);
 const isTested = (entry) => entry.queries.length + entry.prompts.length > 0;
 
 // The worst first. An entry's colour is that of the first state that it is in.
 const STATES = [
   { name: "failing", tone: "bad", holds: (entry) => entry.failures.length > 0 },
+  { name: "test unreadable", tone: "bad", holds: (entry) => entry.has_unreadable_test },
+  { name: "contradicted", tone: "warn", holds: (entry) => entry.contradicted },
   { name: "stale", tone: "warn", holds: (entry) => Boolean(entry.stale_reason) },
   { name: "in review", tone: "review", holds: (entry) => entry.inReview },
-  { name: "untested", tone: "plain", holds: (entry) => entry.live && !isTested(entry) },
+  { name: "untested", tone: "plain", holds: (entry) => untestedIds.has(entry.id) },
   {
     name: survey.tests.skipped ? "test not run" : "passing",
     tone: survey.tests.skipped ? "accent" : "good",
@@ -23,6 +26,9 @@ const STATES = [
 const entries = survey.entries.map((row) => ({
   status: "active",
   tags: [],
+  aliases: [],
+  keywords: [],
+  markdown: [],
   citations: [],
   queries: [],
   prompts: [],
@@ -38,6 +44,11 @@ const entries = survey.entries.map((row) => ({
   neighbours: new Set(),
 }));
 const byId = new Map(entries.map((entry) => [entry.id, entry]));
+const byPath = new Map(entries.map((entry) => [entry.path, entry]));
+
+/** An entry's name in an address. Two files may claim one id. */
+const keyOf = (entry) => (byId.get(entry.id) === entry ? entry.id : entry.path);
+const entryAt = (key) => byId.get(key) ?? byPath.get(key) ?? null;
 
 const edges = survey.links.map(([from, to, relation, note]) => {
   const edge = { source: entries[from], target: entries[to], relation, note };
@@ -50,10 +61,10 @@ const edges = survey.links.map(([from, to, relation, note]) => {
 
 for (const failure of survey.tests.failures) byId.get(failure.memory_id)?.failures.push(failure);
 for (const { memory_id: id } of survey.reviews) if (byId.has(id)) byId.get(id).inReview = true;
+for (const { id, contradictions } of survey.stale) byId.get(id).contradicted = !!contradictions;
 for (const entry of entries) entry.states = STATES.filter((state) => state.holds(entry));
 
 const nameOf = (entry) => entry.title || entry.id;
-const slugOf = (entry) => entry.id.replace(/^concepts\//, "");
 
 /** That its test passes is news only where nothing is against the entry. */
 function stateBadges(entry) {
@@ -62,18 +73,22 @@ function stateBadges(entry) {
 }
 
 /** Enough to tell what it is about. Of a page, that is its summary or its first paragraph. */
-function gist({ kind, summary, content }) {
-  const blocks = kind === "page" ? content.replace(/^#+ .*/gm, "").split(/\n\s*\n/) : [content];
-  return shorten(summary || (blocks.find((block) => block.trim()) ?? "").trim(), 300);
+function gist({ summary, content, markdown }) {
+  const isProse = ([tag, , ...parts]) => tag === "p" && parts.some((part) => part[0] !== "img");
+  const first = markdown.find(isProse) ?? markdown.find(([tag]) => !/^h\d$/.test(tag)) ?? "";
+  return shorten(summary || (content || plainText(first)).trim(), 300);
 }
 
 /** How many of the items give each key, the commonest first. */
-function tally(items, keyOf) {
+function tally(items, classify) {
   const counts = new Map();
-  for (const key of items.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const key of items.map(classify)) counts.set(key, (counts.get(key) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
 
-/** The parts of the page ask each other for things through events, so none needs a later one. */
-const ask = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
-const answer = (name, act) => document.addEventListener(name, (event) => act(event.detail));
+const UNFILTERED = Object.fromEntries(
+  ["q", "state", "kind", "tier", "tag", "worst", "unlinked", "use", "page"].map((name) => [name, ""]),
+);
+
+/** The address of the table with only this filter. */
+const listing = (filter) => ({ ...UNFILTERED, ...filter, section: "entries" });

@@ -17,19 +17,42 @@ const COLUMNS = [
 
 const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 
+/** Where the filter looks, from the best place for a match to the worst. */
 function searchable(entry) {
+  const cited = entry.citations.map(([place]) => place);
   const authors = [entry.created?.[1], entry.changed?.[1]];
-  const texts = [entry.id, entry.title, entry.summary, entry.content, ...entry.tags, ...authors];
-  return (entry.searchable ??= folded(texts.join("\n")));
+  return (entry.searchable ??= [
+    [nameOf(entry)],
+    [entry.id, ...entry.aliases],
+    [...entry.keywords, ...entry.tags, ...cited],
+    [entry.summary, entry.content, ...entry.markdown.map(plainText), ...authors],
+  ].map((texts) => folded(texts.join("\n"))));
+}
+
+/** 0 if the words are the title, then by the worst place that one needs. Infinity for no match. */
+function matchRank(entry, words) {
+  if (!words.length) return 0;
+  const places = searchable(entry);
+  if (places[0] === words.join(" ")) return 0;
+  const rankOf = (word) => places.findIndex((text) => text.includes(word)) + 1 || Infinity;
+  return Math.max(...words.map(rankOf));
+}
+
+/** The filter that a link elsewhere in the report has set, as [label, test], if there is one. */
+function scopeOf({ tag, worst, unlinked, use }) {
+  if (tag) return [`tag ${tag}`, (entry) => entry.tags.includes(tag)];
+  if (worst) return [worst, (entry) => entry.states[0].name === worst];
+  if (unlinked) return ["without a link", (entry) => entry.live && !entry.neighbours.size];
+  if (!use) return [];
+  const [left, right, low, high] = use.split("_").map(Number);
+  const isInside = ({ live, volatility: x, activation: y }) =>
+    live && x >= left && x <= right && y >= low && y <= high;
+  return ["the chosen dot", isInside];
 }
 
 function entryCell(entry) {
-  const tagged = (tag) => ({
-    label: `tag ${tag}`,
-    only: entries.filter((each) => each.tags.includes(tag)),
-  });
   const tagButton = (tag) =>
-    html("button.tag", { type: "button", click: () => ask("list", tagged(tag)) }, tag);
+    html("button.tag", { type: "button", click: () => goTo(listing({ tag })) }, tag);
   return [
     html("div.row", entryLink(entry), entry.tags.map(tagButton)),
     html("p.clamped", entry.title && html("strong", entry.title, " "), gist(entry)),
@@ -39,6 +62,8 @@ function entryCell(entry) {
 function plainCell(value) {
   return html(value ? "span" : "span.muted", typeof value === "number" ? number(value) : value);
 }
+
+const setFilter = (changes, how) => navigate({ section: "entries", page: "", ...changes }, how);
 
 /** A menu of the values that occur. `passes` says whether an entry has the chosen one. */
 function menu(title, valuesOf, order) {
@@ -50,18 +75,22 @@ function menu(title, valuesOf, order) {
     html("option", { value: "" }, `Any ${title.toLowerCase()}`),
     counts.map(([value, count]) => html("option", { value }, `${value} (${number(count)})`)),
   );
-  return { node, passes: (entry) => !node.value || valuesOf(entry).includes(node.value) };
+  const name = title.toLowerCase();
+  node.addEventListener("input", () => setFilter({ [name]: node.value }));
+  return { name, node, passes: (entry) => !node.value || valuesOf(entry).includes(node.value) };
 }
 
 function entriesSection() {
   if (!entries.length) return nothing("The store has no entry yet.");
-  const view = { column: COLUMNS[2], descends: true, page: 0, only: null, rows: [] };
+  const view = { column: COLUMNS[2], descends: true, page: 0, rows: [] };
   const input = html("input", {
     id: "filter",
     type: "search",
-    placeholder: "Filter by text, id, tag or author",
+    placeholder: "Filter by title, text, tag, cited path or author",
     "aria-label": "Filter entries",
     "aria-keyshortcuts": "/",
+    // One step of history for a filter, and not one for each letter.
+    input: () => setFilter({ q: input.value }, { replace: Boolean(readAddress().q) }),
   });
   const names = (states) => states.map((state) => state.name);
   const menus = [
@@ -70,7 +99,7 @@ function entriesSection() {
     menu("Tier", (entry) => [entry.tier]),
   ];
   const scope = button("", () => {
-    narrow({});
+    setFilter({ tag: "", worst: "", unlinked: "", use: "" });
     input.focus();
   });
   const headers = COLUMNS.map((column) => {
@@ -82,37 +111,36 @@ function entriesSection() {
   const [previous, next] = [button("Previous", () => turn(-1)), button("Next", () => turn(1))];
   const pager = html("div.row", previous, next);
 
-  function narrow({ state = "", only = null, label = "" }) {
-    for (const control of [input, ...menus.map(({ node }) => node)]) control.value = "";
-    menus[0].node.value = state;
-    view.only = only;
-    fill(scope, `Only ${shorten(label, 30)} ×`).hidden = !only;
-    refilter();
-  }
-
   function sortBy(column) {
-    view.descends = column === view.column ? !view.descends : Boolean(column.descends);
-    view.column = column;
-    refilter();
+    const descends = column === view.column ? !view.descends : column.descends;
+    setFilter({ sort: `${descends ? "-" : ""}${column.title.toLowerCase()}` });
   }
 
-  function refilter() {
-    const words = folded(input.value).split(/\s+/).filter(Boolean);
-    const { key } = view.column;
-    view.rows = (view.only ?? entries)
-      .filter((entry) => menus.every(({ passes }) => passes(entry)))
-      .filter((entry) => words.every((word) => searchable(entry).includes(word)))
-      .sort((a, b) => compare(key(a), key(b)) * (view.descends ? -1 : 1));
-    view.page = 0;
+  function refilter(address) {
+    const { q = "", sort = "", page } = address;
+    if (input.value !== q) input.value = q;
+    for (const { name, node } of menus) node.value = address[name] ?? "";
+    const [label, inScope = () => true] = scopeOf(address);
+    fill(scope, `Only ${shorten(label ?? "", 30)} ×`).hidden = !label;
+    const chosen = COLUMNS.find(({ title }) => title.toLowerCase() === sort.replace(/^-/, ""));
+    view.column = chosen ?? COLUMNS[2];
+    view.descends = !chosen || sort.startsWith("-");
+    const words = folded(q).split(/\s+/).filter(Boolean);
+    const byColumn = (a, b) => compare(a.key, b.key) * (view.descends ? -1 : 1);
+    view.rows = entries
+      .filter((entry) => inScope(entry) && menus.every(({ passes }) => passes(entry)))
+      .map((entry) => ({ entry, rank: matchRank(entry, words), key: view.column.key(entry) }))
+      .filter(({ rank }) => rank < Infinity)
+      .sort((a, b) => (chosen ? 0 : a.rank - b.rank) || byColumn(a, b))
+      .map(({ entry }) => entry);
+    view.page = hasPage(parseInt(page) - 1) ? parseInt(page) - 1 : 0;
     draw();
   }
 
   const hasPage = (page) => page >= 0 && page * PAGE_ROWS < view.rows.length;
 
   function turn(step) {
-    if (!hasPage(view.page + step)) return;
-    view.page += step;
-    draw();
+    if (hasPage(view.page + step)) setFilter({ page: view.page + step + 1 });
   }
 
   function draw() {
@@ -132,13 +160,9 @@ function entriesSection() {
     fill(status, shown.length ? range + countEntries(view.rows.length) : "No entry matches.");
   }
 
-  answer("list", (wanted) => {
-    narrow(wanted);
-    goTo("entries");
-  });
-  narrow({});
+  follow([...Object.keys(UNFILTERED), "sort"], refilter);
   return [
-    html("div.row.filters", { input: refilter }, input, menus.map(({ node }) => node), scope),
+    html("div.row.filters", input, menus.map(({ node }) => node), scope),
     html("div.row.spread", status, pager),
     html("div.card", html("table", html("thead", html("tr", headers)), body)),
   ];
