@@ -64,14 +64,14 @@ class Bench(NamedTuple):
     weights: list[model.Weights]
 
     def measure(self, chosen: Iterable[Trial], **context: float) -> dict[tuple[str, str], Figures]:
-        outcomes = defaultdict(list)
+        outcomes: defaultdict[tuple[str, str], list[Outcome]] = defaultdict(list)
         for trial in chosen:
             outcomes[trial.kind, trial.setting] += self._outcomes(trial, context)
         return {key: Figures.of(found) for key, found in outcomes.items()}
 
     def _outcomes(self, trial: Trial, context: dict[str, float]) -> Iterator[Outcome]:
-        settings = {"search": {"semantic": self.semantic}, "context": context}
-        snapshot = current(open_store(self.work, trial, **settings))
+        search = {"semantic": self.semantic}
+        snapshot = current(open_store(self.work, trial, search=search, context=context))
         shipped = {each: model.fitted_weights(each) for each in (False, True)}
         for fold, weights in enumerate(self.weights):
             with patch.object(model, "fitted_weights", (shipped | {self.semantic: weights}).get):

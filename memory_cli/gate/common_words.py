@@ -6,6 +6,7 @@ dictionary can for English, and the lists of stopwords-iso can for 58 languages.
 
 import json
 import os
+from bisect import bisect_left
 from functools import cache
 from importlib.util import find_spec
 
@@ -25,10 +26,21 @@ def frequency_rank(word: str, stem: str) -> float:
     )
 
 
+def is_common(analyzer: Analyzer, stem: str) -> bool:
+    """Everyday English. It weighs less but is not dropped: "test" and "CI" are in the list."""
+    return stem in _common_stems(analyzer, stem[:2])
+
+
 @cache
-def common_terms(analyzer: Analyzer) -> frozenset[str]:
-    """Everyday English, as stems. It weighs less but is not dropped: "test" and "CI" are in it."""
-    return frozenset(analyzer.all_stems(_lists()["en"]))
+def _common_stems(analyzer: Analyzer, start: str) -> set[str]:
+    """Of the words that start so. To stem the whole list would slow every prompt."""
+    words = _sorted_english()
+    return analyzer.all_stems(words[bisect_left(words, start) : bisect_left(words, f"{start}~")])
+
+
+@cache
+def _sorted_english() -> list[str]:
+    return sorted(_lists()["en"])
 
 
 def foreign_stop_words(words: list[Word]) -> frozenset[str]:

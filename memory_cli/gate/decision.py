@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from memory_cli.gate import model
 from memory_cli.gate.candidates import Candidates
-from memory_cli.gate.named import mentions
 from memory_cli.gate.prompt import Prompt, questions_around_paste, shortened
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import documents_from, first_document_of
@@ -114,7 +113,11 @@ class _Reading:
         self._corpus = corpus = Corpus.of(snapshot)
         self.prompt = Prompt(corpus, text)
         self._triggered = TriggerLane(corpus).matches(self.prompt.words)
-        self._named = mentions(corpus, self.prompt.text)
+        self._named = {}
+        if corpus.index.having("cites"):
+            from memory_cli.gate.named import mentions
+
+            self._named = mentions(corpus, text)
         self._unused, self._history = snapshot.derived(_unused_and_history)
 
     @cached_property

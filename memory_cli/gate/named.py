@@ -24,8 +24,6 @@ class Mention(NamedTuple):
 
 def mentions(corpus: Corpus, text: str) -> dict[int, Mention]:
     """By the entry's first document."""
-    if not corpus.index.having("cites"):
-        return {}
     symbols = {
         (tuple(symbol_names(name)), bool(tick or call))
         for tick, name, call in re.findall(_SYMBOL, text)

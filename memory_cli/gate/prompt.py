@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from memory_cli.gate.common_words import common_terms, foreign_stop_words, frequency_rank, is_pair
+from memory_cli.gate.common_words import foreign_stop_words, frequency_rank, is_common, is_pair
 from memory_cli.index.corpus import Corpus
 from memory_cli.text.analysis import Word
 
@@ -52,7 +52,7 @@ class Prompt:
         self.words = [word for sentence in sentences for word in sentence]
         self._stop_words = foreign_stop_words(self.words)
         names = {word.text for word in analyzer.words(" ".join(re.findall(_NAMES, text)))}
-        self._common = common_terms(analyzer)
+        self._analyzer = analyzer
         self.terms: dict[str, Term] = {}
         self.sentences: list[set[str]] = []
         in_order: list[str] = []
@@ -76,7 +76,9 @@ class Prompt:
         is_small_number = stem.isdigit() and len(stem) < 3
         is_foreign = not word.text.isascii() or (self._stop_words and not word.parts)
         rank = _MIDDLE_RANK if is_foreign or is_small_number else frequency_rank(word.text, stem)
-        return Term(stem, word, place, stem in self._common or is_small_number, is_name, rank)
+        return Term(
+            stem, word, place, is_common(self._analyzer, stem) or is_small_number, is_name, rank
+        )
 
     def _content_words(self, words: list[Word]) -> Iterator[Word]:
         for place, word in enumerate(words):
