@@ -74,7 +74,7 @@ class Side(NamedTuple):
 
 class Difference:
     def __init__(self, old: str, new: str, others: Sequence[str] = ()) -> None:
-        self._others = others
+        self.texts, self._others = (old, new), others
         olds, news = read_words(old), read_words(new)
         olds, news = _with_prefixes_read(olds, news), _with_prefixes_read(news, olds)
         self.old, self.new = Side(olds, _own(olds, news)), Side(news, _own(news, olds))
@@ -123,7 +123,7 @@ class Difference:
             return f"{quote(old)} against {quote(new)}"
         if old or new:
             return f"only the {'old' if old else 'new'} one has {quote(old or new)}"
-        return "the same words in another order or form"
+        return "the same words in another order or form, or with other signs"
 
 
 @lru_cache(maxsize=4096)

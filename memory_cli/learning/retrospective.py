@@ -192,12 +192,21 @@ def _add_or_propose(change: Change, candidate: Json) -> Json:
     """Add the candidate, or file it for review, or find that it is known."""
     corpus, allow_secret = Corpus.of(change.after), "secret" in change.options.allow
     fields = read_candidate(change.after, candidate, allow_secret=allow_secret)
+    content, replaced = fields.memory["content"], fields.links.get("supersedes", [])
     # Retired ones too: what was retired should not come back with the next reading.
-    for other in corpus.with_content(fields.memory["content"]):
-        if other.kind != "episodic" and is_copy(other.content, fields.memory["content"]):
-            return {"status": "known", "id": other.id}
+    copies = [
+        other.id
+        for other in corpus.with_content(content)
+        if other.kind != "episodic" and is_copy(other.content, content)
+    ]
+    # But a change back to an earlier value corrects whatever replaced that.
+    now = change.after.now
+    successors = [new.id for old in copies for new in corpus.superseding(old) if new.is_live(now)]
+    replaced = [each for each in replaced or successors if each not in copies]
+    if copies and not replaced:
+        return {"status": "known", "id": copies[0]}
     try:
-        if replaced := fields.links.get("supersedes"):
+        if replaced:
             ids = [corpus.require(each).id for each in replaced]
             clash = {"matching_ids": ids, "kind": "correction", "reason": "a conversation said so"}
             raise Refused("conflict", "", conflicts=[clash])
@@ -206,7 +215,7 @@ def _add_or_propose(change: Change, candidate: Json) -> Json:
             if doubts := [
                 {"matching_ids": [near.id], "kind": "unclear", "reason": near.unclear}
                 for near in added.related
-                if near.unclear and is_mostly_shared(near.content, fields.memory["content"])
+                if near.unclear and is_mostly_shared(near.content, content)
             ]:
                 raise Refused("conflict", "", conflicts=doubts)
             return {"status": added.status}

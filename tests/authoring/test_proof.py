@@ -32,3 +32,13 @@ def test_memory_that_another_test_forbids_is_a_regression(project):
 def test_test_that_does_not_block_is_no_regression(project):
     project.memory("old", "Backups of all run at two.", ["backups"], max_rank=1, priority=40)
     assert project.ok("add", "Backups, backups!", "--untested")["status"] == "added"
+
+
+def test_a_conflict_names_the_query_that_would_fail_next(project):
+    project.memory("day", "Production deploys go out on Tuesdays.")
+    words = ("add", "Production deploys go out on Fridays.", "-q", "release cadence")
+    result = project.fails(*words)
+    assert result["status"] == "conflict"
+    assert "--keyword 'release cadence'" in result["message"]
+    assert "--supersedes day" in result["message"]
+    project.ok(*words, "--keyword", "release cadence", "--supersedes", "day")

@@ -42,6 +42,9 @@ def pairs(table):
     The user prefers tabs over spaces for indentation. | The user prefers spaces for indentation.
     Rosa manages the platform team. | The platform team is managed by Felix.
     The API allows 100 requests a minute. | The API allows 500 requests per minute.
+    Backups are encrypted with AES-256. | Backups are unencrypted.
+    All responses use snake_case names. | Names in responses should be camelCase.
+    Les tests sont lancés le soir. | Les tests ne sont pas lancés le soir.
     Use tabs. | Do not use tabs.
     The lead designer is Hana Sato. | Paul Meyer is the lead designer.
     The budget is $4,000. | The budget is €4,000.
@@ -86,6 +89,16 @@ def test_a_text_that_says_nothing_new_is_a_duplicate(old, new):
     Lint the code, do not format it. | Do not lint the code, format it.
     Get the flag before a restart. | Set the flag before a restart.
     The user works at Acme. | The user worked at Acme.
+    We own the billing service. | They own the billing service.
+    The cache is a list. | The cache has a list.
+    The API will support paging. | The API supports paging.
+    The server uses TLS. | The server used TLS.
+    The importer is slow. | The import is slow.
+    The table is named user. | The table is named users.
+    The flag is `Debug`. | The flag is `debug`.
+    The separator is a `:`. | The separator is a `;`.
+    Split on ",". | Split on ";".
+    Check x before use. | Check !x before use.
     Die Migration läuft vor dem Deploy. | Die Migration läuft nach dem Deploy.
     Сервер вызывает клиент. | Клиент вызывает сервер.
     先部署再迁移。 | 先迁移再部署。
@@ -145,6 +158,10 @@ def test_what_takes_judgement_is_unclear(old, new):
     The mailer calls the indexer. | The indexer calls the mailer.
     The importer reads CSV files. | The importer writes CSV files.
     Host db-1 has 8 GB. It is patched on Mondays. | Host db-2 has 4 GB. It is patched on Fridays.
+    Do not edit the lock file. | The lock file is committed.
+    Never push to main. | The release bot pushes to main.
+    OpenJDK Java runtime for servers | OpenJDK Java runtime for servers (headless)
+    Return the width of the main window. | Return the width and height of the main window.
     Ana: Thanks, Bo! I live in Rome. | Ana: Thanks, Bo! I live in Oslo.
 """)
 def test_other_facts_do_not_conflict(old, new):
@@ -263,6 +280,11 @@ def test_a_wording_that_many_memories_have_is_no_evidence():
     old, new, *others = (f"The report is published in {city}." for city in CITIES)
     assert compare(old, new, others[:1]).kind == "contradiction"
     assert compare(old, new, others).kind == "unclear"
+
+
+def test_a_subject_that_many_memories_have_is_no_template():
+    others = ["The user likes jazz.", "The user lives in Oslo.", "The user wakes up early."]
+    assert compare("The user is vegan.", "The user is vegetarian.", others).kind == "contradiction"
 
 
 def test_the_line_that_introduces_a_list_does_not_make_its_items_alike():

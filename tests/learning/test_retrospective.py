@@ -112,3 +112,11 @@ def test_a_candidate_that_may_correct_a_memory_is_proposed(store, judged):
     store.memory("order", "Run the migration before the deploy.", ["migration order"])
     other = {"content": "Run the deploy before the migration.", "queries": ["migration order"]}
     assert [outcome["status"] for outcome in judged(other)["results"]] == ["proposed"]
+
+
+@pytest.mark.parametrize("more", [{}, {"supersedes": ["friday"]}])
+def test_a_change_back_to_a_retired_value_is_proposed(store, judged, more):
+    friday = "Production deploys go out on Fridays."
+    store.ok("add", friday, "--id", "friday", "--supersedes", "deploy-day")
+    back = {"content": "Production deploys go out on Tuesdays.", "queries": ["when do we deploy"]}
+    assert judged(back | more)["proposed"] == 1
