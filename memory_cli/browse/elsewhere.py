@@ -23,13 +23,20 @@ def find_elsewhere(workspace: Workspace, name: str) -> tuple[Layer, str] | None:
     return None
 
 
+def store_holding(workspace: Workspace, name: str) -> tuple[Workspace, str]:
+    """The store that has the entry, and its id there. If none has, the nearest."""
+    is_here = read(workspace, partial(named_entry, name=name))
+    found = None if is_here else find_elsewhere(workspace, name)
+    return (found[0].workspace, found[1]) if found else (workspace, name)
+
+
 def _candidates(workspace: Workspace, store: str, entry_id: str) -> Iterator[Layer]:
     if store:
         is_inside = workspace.contains(workspace.boundary / store) if "\0" not in store else False
         layers = Layers(workspace, [store] if is_inside else [])
         yield from (layer for layer in layers if layer.name == store)
         return
-    yield from (layer for layer in Layers(workspace).others if layer.kind != "personal")
+    yield from (layer for layer in Layers(workspace) if layer.kind != "personal")
     # An agent is given entries of any package whose files it touches.
     for other in () if id_fault(entry_id) else repository_stores(workspace):
         if (other.root / layout.memory_path(entry_id)).exists():

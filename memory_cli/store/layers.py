@@ -70,7 +70,8 @@ class Layers:
     def __init__(
         self, nearest: Workspace, paths: Iterable[str] = (), folder: Path | None = None
     ) -> None:
-        self.nearest = nearest
+        # One who steps into an included subtree is still reading for the project.
+        self.nearest = nearest = includer_of(nearest) or nearest
         self.paths = list(paths)
         self.folder = folder.resolve() if folder else None
         # For each layer that is left out.

@@ -147,6 +147,10 @@ class SubtreeWorkspace(Workspace):
         self.repository, self.boundary = None, top
         self._inside = inside
 
+    def require_git(self, purpose: str) -> Repository:
+        reason = f"{purpose} needs the repository from which {self._inside.prefix} was copied."
+        raise Refused("not_a_repository", reason)
+
     def _state_dir(self, git_dir: Path | None) -> Path | None:
         repository = self._inside.repository
         git_dir, name = repository.git_dir if repository else None, f"{self._inside.prefix}//"

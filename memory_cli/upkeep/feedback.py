@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring import editing
 from memory_cli.authoring.remedy import remedy_by_update
+from memory_cli.browse.elsewhere import store_holding
 from memory_cli.browse.selection import find_entry
 from memory_cli.checks.verdict import failure_of, is_run
 from memory_cli.index.cases import Cases
@@ -45,6 +46,7 @@ def feedback(
     tests: list[str] = []
     written = Written(dry_run=write.dry_run)
     if not as_test:
+        workspace, entry_id = store_holding(workspace, entry_id)
         entry = read(workspace, lambda snapshot: find_entry(snapshot, entry_id))
     else:
         with changing(workspace, write) as change:

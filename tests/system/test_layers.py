@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from memory_cli.store import usage
 from memory_cli.store.workspace import Workspace
 from tests.project import Project, warning_codes
 from tests.support.layered import (
@@ -61,6 +62,10 @@ def test_search_labels_other_stores_and_show_opens_them(monorepo):
     assert api.ok("show", "vendor/org:deploy-day")["memory"]["content"] == DEPLOYS
     assert api.ok("show", "pnpm")["store"] == ".memory"
     assert monorepo.ok("show", "web-owner")["store"] == "packages/web/.memory"
+    assert api.ok("feedback", "pnpm", "useful")["id"] == "pnpm"
+    assert [e["ids"] for e in usage.events(Workspace(monorepo.root / ".memory"), "useful")] == [
+        ["pnpm"]
+    ]
     assert api.fails("show", "nowhere:pnpm")["error"] == "not_found"
 
 
@@ -191,6 +196,7 @@ def test_an_upgrade_is_seen_in_diff(shop, organisation):
 def test_included_citations_are_of_its_own_tree(shop):
     shop.write("policy/logging.md", "Something else entirely.\n")
     assert shop.ok("show", "no-pii")["citations"][0]["state"] == "current"
+    assert "git init" not in shop.text("show", "no-pii")
     assert shop.ok("search", "--path", "policy/logging.md")["matches"] == []
     shop.write("vendor/org/policy/logging.md", "Log what you like.\n")
     assert shop.ok("show", "no-pii")["stale"]
@@ -220,6 +226,8 @@ def test_an_included_store_sets_includes_and_overrides_nothing(shop):
         result = shop.ok("context", WHEN, *flags)
         assert result["included"] == ["own", "no-pii", "takeover", "deploy-day"]
         assert warning_codes(result) == ["outside_repository"]
+    if not (shop.root / ".gitmodules").exists():
+        assert org.ok("context", WHEN)["included"] == ["own", "no-pii", "takeover", "deploy-day"]
 
 
 @pytest.mark.posix
