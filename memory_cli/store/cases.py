@@ -32,7 +32,7 @@ class Probe(NamedTuple):
     @property
     def label(self) -> str:
         """For a line of output: a query in quotes, and anything else with its kind."""
-        return _LABELS[self.kind] + quote_each([self.text])
+        return _LABELS[self.kind] + quote_each([self.text.replace("\n", "\\n")])
 
 
 @dataclass

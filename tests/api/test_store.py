@@ -74,6 +74,7 @@ def test_argument_types_name_what_the_store_knows():
     literals = (arguments.Check, arguments.Kind, arguments.Sort, arguments.Status, arguments.Tier)
     assert list(map(get_args, literals)) == [CHECKS, KINDS, tuple(SORTS), STATUSES, TIERS]
     elsewhere = {"id", "content", "queries", "status", "retired_at", "retired_reason"}
+    elsewhere |= {"references", "statement"}  # The tool writes these.
     assert {*FIELDS, *TEST_FIELDS} - set(arguments.MemoryFields.__annotations__) == elsewhere
 
 

@@ -36,10 +36,13 @@ class TimeLane(Lane):
         inside = sum(len(self._by_day[day]) for day in days)
         dated = sum(map(len, self._by_day.values())) + 1
         alone = unit * _DATE_ONLY_SHARE * (1 - math.log(inside) / math.log(dated)) ** 0.5
+        # A date from history says when an entry was learned, so it has no days of grace.
+        occurred = self._corpus.index.column("day")
         return {
             number: closeness * (alone + found.get(number, 0.0))
             for day, closeness in days.items()
             for number in self._by_day[day]
+            if closeness == 1 or occurred[number]
         }
 
     def names_period(self, query: str) -> bool:
