@@ -10,7 +10,6 @@ import os
 import random
 import shutil
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,6 +19,8 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 import floor
+import growth
+from processes import TOOL, usage_of
 from synthetic import Note, build_store, git, query_for, sentence
 
 import memory_cli
@@ -27,17 +28,8 @@ from memory_cli.search.search import search
 from memory_cli.store.work_tree import WorkTree
 from memory_cli.store.workspace import Workspace
 
-TOOL = str(Path(sys.executable).with_name("memory-cli"))
 _LARGEST_TESTED = 10_000
 _PEER_SIZE = 1_000
-# A forked child starts with its parent's peak memory, so a small parent does the measuring.
-_MEASURE = """
-import os, subprocess, sys, time
-started = time.perf_counter()
-child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
-_, status, usage = os.wait4(child.pid, 0)
-print(time.perf_counter() - started, usage.ru_maxrss, os.waitstatus_to_exitcode(status))
-"""
 
 
 class Cost(NamedTuple):
@@ -55,17 +47,10 @@ class Bench:
         os.sync()  # or the first fsync that is timed would write the whole store to disk
 
     def timed(self, *command: str, may_fail: bool = False) -> Cost:
-        private = {f"XDG_{name}_HOME": str(self.folder / name) for name in ("DATA", "CONFIG")}
-        private["INDEX_PATH"] = str(self.folder / "qmd.sqlite")
-        measure = [sys.executable, "-S", "-c", _MEASURE, *command]
-        seconds, peak, code = subprocess.check_output(
-            measure, cwd=self.root, env=os.environ | private
-        ).split()
-        if int(code) and not may_fail:
-            raise SystemExit(f"{command} exited with {int(code)}")
-        return Cost(
-            float(seconds) * 1000, int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
-        )
+        usage = usage_of(command, self.root)
+        if usage.code and not may_fail:
+            raise SystemExit(f"{command} exited with {usage.code}")
+        return Cost(usage.seconds * 1000, usage.megabytes)
 
     def alternate(self, **contenders: Callable[[str], Cost]) -> dict[str, Cost]:
         """Each gets the same queries, in turn. The first round only warms up."""
@@ -199,14 +184,25 @@ def _milliseconds(work: Callable[..., object], *arguments: object) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 10_000, 100_000])
-    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--sizes", type=int, nargs="+", help="default: 1,000, 10,000 and 100,000")
+    parser.add_argument("--runs", type=int, help="default: 15, or 3 for --growth")
+    parser.add_argument(
+        "--growth",
+        nargs="*",
+        metavar="VERB",
+        help="compare each size (default: 300) with ten times that",
+    )
     parser.add_argument("--semantic", action="store_true", help="also time the model, to 10,000")
     args = parser.parse_args()
     compileall.compile_dir(Path(memory_cli.__file__).parent, quiet=1)  # as an installation does
-    for size in args.sizes:
+    if args.growth is not None:
+        tables = [
+            growth.print_table(size, args.runs or 3, args.growth) for size in args.sizes or [300]
+        ]
+        sys.exit(0 if all(tables) else f"A command grew more than {growth.MOST_GROWTH} times.")
+    for size in args.sizes or [1_000, 10_000, 100_000]:
         with tempfile.TemporaryDirectory() as folder:
-            bench = Bench(Path(folder), size, args.runs)
+            bench = Bench(Path(folder), size, args.runs or 15)
             bench.measure_searches()
             bench.measure_warm_queries()
             if size <= _LARGEST_TESTED:
