@@ -223,7 +223,7 @@ def print_table(size: int, runs: int, verbs: Sequence[str]) -> bool:
             worst = max(worst, large.cpu / usual.cpu)
             print(
                 f"| {command.label} | {usual.cpu:.2f} s | {large.cpu:.2f} s "
-                f"| {large.cpu / usual.cpu:.1f} × | {usual.megabytes:.0f}, {large.megabytes:.0f} MB |",
+                f"| {large.cpu / usual.cpu:.1f} × | {large.megabytes:.0f} MB |",
                 flush=True,
             )
     return worst <= MOST_GROWTH
