@@ -53,6 +53,7 @@ class MemoryFields(TypedDict, total=False):
     silent_on: Texts | None
     supersedes: Texts
     distinct_from: Texts
+    overrides: Texts | None
 
 
 class SearchFilters(TypedDict, total=False):
