@@ -36,6 +36,8 @@ IMPORTANCE = {"real": (1, 5, 2.5), "tasks": (0.5, 13, 1), "plain": (0.7, 7, 5), 
 # What a prompt counts for in a store that is not its own. Real prompts in a large store of real
 # text show best how words are shared by chance.
 ELSEWHERE, REAL_AND_FOREIGN = 0.2, 2.5
+# Taken off the log-odds with the model, so that it buys precision as well as answers.
+MODEL_MARGIN = 0.228
 # Of the many pairs of a prompt and another store, one in this many is used.
 STRIDE = 3
 
@@ -154,7 +156,8 @@ def fit(samples: Samples, without_fold: int | None = None) -> Weights:
     theta = minimize(penalised, start, jac=True, method="L-BFGS-B", options={"maxcor": 40}).x
     slope, offset = _calibrate(Objective(samples, theta).log_odds, samples, used & samples.is_real)
     theta[ENDS[1] :] *= slope
-    theta[ENDS[2]] += offset
+    has_meaning = samples.rows[:, EntryFeatures._fields.index("meaning")].any()
+    theta[ENDS[2]] += offset - MODEL_MARGIN * has_meaning
     word, match, totals, entry = (part.round(3).tolist() for part in np.split(theta, ENDS[:-1]))
     return Weights(
         WordFeatures(*word), MatchFeatures(*match), Totals(*totals), EntryFeatures(*entry)
