@@ -2,15 +2,19 @@
 
     python benchmarks/report.py [--size 10000]
 
+Writing is timed at a tenth of the size too, to show how it grows.
+
 It needs Playwright, and Chromium on PATH. Times in the browser are the CPU time of its main thread.
 """
 
 import argparse
 import json
+import os
 import random
 import shutil
 import statistics
-import time
+import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,8 +24,6 @@ from synthetic import build_store, git
 
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
-from memory_cli.report.data import gather_report_data
-from memory_cli.report.output import save
 from memory_cli.store import reading
 from memory_cli.store.workspace import Workspace
 
@@ -43,14 +45,19 @@ def link_memories(root: Path, size: int) -> None:
     git(root, "commit", "-qam", "Link the memories")
 
 
-def time_writing(root: Path, out: Path) -> None:
-    workspace = Workspace(root)
-    reading.read(workspace, lambda snapshot: (Corpus.of(snapshot), Cases.of(snapshot)))
-    for name, run_tests in (("without tests", False), ("with tests", True)):
-        started = time.process_time()
-        result = save(gather_report_data(reading.current(workspace), run_tests=run_tests), out)
-        print(f"write, {name}: {time.process_time() - started:.1f} s of CPU")
-    print(f"{result.entries:,} entries, {result.bytes / 1e6:.1f} MB")
+def time_writing(root: Path, out: Path) -> float:
+    """The CPU seconds of a whole report, in a process of its own, with the index built."""
+    reading.read(Workspace(root), lambda snapshot: (Corpus.of(snapshot), Cases.of(snapshot)))
+    command = [sys.executable, "-m", "memory_cli", "--store", str(root), "report", f"--out={out}"]
+    for name, flags in (("without tests", ["--no-tests"]), ("with tests", [])):
+        before = os.times()
+        done = subprocess.run([*command, *flags], capture_output=True, check=True)
+        after, result = os.times(), json.loads(done.stdout)
+        seconds = after.children_user + after.children_system
+        seconds -= before.children_user + before.children_system
+        size = f"{result['entries']:,} entries, {result['bytes'] / 1e6:.1f} MB"
+        print(f"write, {name}: {seconds:.1f} s of CPU ({size})", flush=True)
+    return seconds
 
 
 def time_using(out: Path) -> None:
@@ -90,8 +97,11 @@ if __name__ == "__main__":
     parser.add_argument("--size", type=int, default=10_000)
     size = parser.parse_args().size
     with TemporaryDirectory() as folder:
-        store, report = Path(folder, "store"), Path(folder, "report.html")
-        build_store(store, size, tested=True)
-        link_memories(store, size)
-        time_writing(store, report)
+        report, seconds = Path(folder, "report.html"), []
+        for count in (size // 10, size):
+            store = Path(folder, str(count))
+            build_store(store, count, tested=True)
+            link_memories(store, count)
+            seconds.append(time_writing(store, report))
+        print(f"ten times the entries: {seconds[1] / seconds[0]:.1f} times the time")
         time_using(report)

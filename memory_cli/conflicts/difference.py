@@ -126,7 +126,7 @@ class Difference:
         return "the same words in another order or form, or with other signs"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def content_keys(text: str) -> frozenset[str]:
     return frozenset(word.key for word in read_words(text) if word.is_content)
 

@@ -51,7 +51,7 @@ class Token(NamedTuple):
         return self.family not in ("filler", "link", "negation", "contrast")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def read_words(text: str) -> tuple[Token, ...]:
     tokens = list(_split(text))
     forms = [_SAME_FUNCTION.get(form, form) for form in map(fold, tokens)]

@@ -9,6 +9,7 @@ import heapq
 from memory_cli.index.corpus import Corpus
 from memory_cli.search.lanes import Scores, best
 from memory_cli.search.lanes.lexical import LexicalLane, content_words
+from memory_cli.store.snapshot import Snapshot
 from memory_cli.text.analysis import Word, split_compounds
 
 # In words that are not stop words: two or three sentences.
@@ -21,19 +22,37 @@ _OWN_SHARE = 0.001
 _MARGIN = 0.1
 
 
+class _DocumentKinds:
+    """Each document is looked at once: a test suite's queries hit the same ones again and again."""
+
+    def __init__(self, _: Snapshot) -> None:
+        self._seen: set[int] = set()
+        self._pages: set[int] = set()
+        self._not_facts: set[int] = set()
+
+    def split(self, corpus: Corpus, total: Scores) -> tuple[Scores, Scores]:
+        """The scores of pages, and those of short facts."""
+        paths, lengths, sessions = map(corpus.index.column, ("path", "length", "session"))
+        unseen = set(total).difference(self._seen)
+        for number in unseen:
+            if is_page := not paths[number].endswith(".json"):
+                self._pages.add(number)
+            if is_page or lengths[number] > _LONGEST_FACT or sessions[number]:
+                self._not_facts.add(number)
+        self._seen |= unseen
+        facts = dict(total)
+        for number in total.keys() & self._not_facts:
+            del facts[number]
+        return {number: total[number] for number in total.keys() & self._pages}, facts
+
+
 def lifts_above_pages(
     corpus: Corpus, lexical: LexicalLane, words: list[Word], total: Scores
 ) -> Scores:
     """What to add to the scores of short facts."""
     if not corpus.index.having("page"):
         return {}
-    paths, lengths, sessions = map(corpus.index.column, ("path", "length", "session"))
-    pages = {n: score for n, score in total.items() if not paths[n].endswith(".json")}
-    facts = {
-        number: total[number]
-        for number in total.keys() - pages.keys()
-        if lengths[number] <= _LONGEST_FACT and not sessions[number]
-    }
+    pages, facts = corpus.snapshot.derived(_DocumentKinds).split(corpus, total)
     if not (pages and facts):
         return {}
     raised = _behind_leading_pages(corpus, facts, pages)

@@ -60,10 +60,20 @@ function showSections() {
   fill(document.querySelector("main"), parts.map(({ node }) => node), footer);
   fill(document.getElementById("contents"), parts.map(({ link }) => html("li", link)));
 
+  // On a phone the rail lies across the top, in as many rows as its links need.
+  function measureRail() {
+    const height = document.querySelector(".rail").offsetHeight;
+    document.documentElement.style.setProperty("--rail-height", `${height}px`);
+  }
+  addEventListener("resize", measureRail);
+  measureRail();
+
   function markCurrent() {
     // The last sections may be too short ever to reach the top.
     const atEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
-    const current = parts.findLast(({ node }) => atEnd || node.getBoundingClientRect().top < 130);
+    const isReached = ({ node }) =>
+      node.getBoundingClientRect().top < parseFloat(getComputedStyle(node).scrollMarginTop) + 50;
+    const current = atEnd ? parts.at(-1) : parts.findLast(isReached);
     for (const part of parts) part.link.ariaCurrent = part === (current ?? parts[0]) || null;
   }
   addEventListener("scroll", markCurrent, { passive: true });
@@ -93,7 +103,7 @@ addEventListener("keydown", (event) => {
   filter.focus();
 });
 
-showSections();
 offerThemes();
+showSections();
 addEventListener("popstate", arrive);
 arrive();

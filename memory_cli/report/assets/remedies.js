@@ -6,9 +6,10 @@ const operand = (name) => (name.startsWith("-") ? "-- " : "") + quoted(name);
 const option = (flag, value) => `${flag}${value.startsWith("-") ? "=" : " "}${quoted(value)}`;
 const shellLine = (line) => html("code.command", line);
 
-function command(words, ...names) {
+function command(verb, name = "", flags = "") {
   const store = survey.store && option("--store", survey.store);
-  return shellLine(["memory-cli", store, words, ...names.map(operand)].filter(Boolean).join(" "));
+  const rest = name.startsWith("-") ? [flags, operand(name)] : [name && operand(name), flags];
+  return shellLine(["memory-cli", store, verb, ...rest].filter(Boolean).join(" "));
 }
 
 /** Rows of [when, what to do]. */
@@ -19,7 +20,7 @@ function remedies(...rows) {
 
 const editing = (path) => ["edit ", html("code", path)];
 const rewriting = (entry) =>
-  entry.kind === "page" ? editing(entry.path) : command('update --content "…"', entry.id);
+  entry.kind === "page" ? editing(entry.path) : command("update", entry.id, '--content "…"');
 const removing = (path) => shellLine(`git rm ${operand(path)}`);
 const revalidating = (path) => ["Edit the file, then check", command("validate", path)];
 
@@ -34,9 +35,7 @@ function droppingProbe(entry, { kind = "query", query }) {
   const { field, flag } = PROBES[kind];
   const kept = entry[field].filter((text) => text !== query).map((text) => option(flag, text));
   const none = kind === "query" ? `${flag} "…"` : `--unset ${field}`;
-  // `--query` takes every word after it, so the id needs `--` before it.
-  const end = kind === "query" && !entry.id.startsWith("-") ? " --" : "";
-  return command(`update ${kept.join(" ") || none}${end}`, entry.id);
+  return command("update", entry.id, kept.join(" ") || none);
 }
 
 function failureRemedies(failure) {
@@ -51,7 +50,7 @@ function failureRemedies(failure) {
 }
 
 function staleRemedies(entry) {
-  const confirming = (force) => command(`verify --confirm${force ? " --force" : ""}`, entry.id);
+  const confirming = (force) => command("verify", entry.id, `--confirm${force ? " --force" : ""}`);
   return remedies(
     ["Still true", confirming(entry.contradicted)],
     ["Now wrong", rewriting(entry), entry.kind === "page" && [", then ", confirming(false)]],

@@ -123,13 +123,15 @@ function entriesSection() {
     const [label, inScope = () => true] = scopeOf(address);
     fill(scope, `Only ${shorten(label ?? "", 30)} ×`).hidden = !label;
     const chosen = COLUMNS.find(({ title }) => title.toLowerCase() === sort.replace(/^-/, ""));
-    view.column = chosen ?? COLUMNS[2];
     view.descends = !chosen || sort.startsWith("-");
     const words = folded(q).split(/\s+/).filter(Boolean);
+    // With words and no chosen column, the best match is first and priority only breaks ties.
+    const column = chosen ?? COLUMNS[2];
+    view.column = words.length ? chosen : column;
     const byColumn = (a, b) => compare(a.key, b.key) * (view.descends ? -1 : 1);
     view.rows = entries
       .filter((entry) => inScope(entry) && menus.every(({ passes }) => passes(entry)))
-      .map((entry) => ({ entry, rank: matchRank(entry, words), key: view.column.key(entry) }))
+      .map((entry) => ({ entry, rank: matchRank(entry, words), key: column.key(entry) }))
       .filter(({ rank }) => rank < Infinity)
       .sort((a, b) => (chosen ? 0 : a.rank - b.rank) || byColumn(a, b))
       .map(({ entry }) => entry);
@@ -151,7 +153,7 @@ function entriesSection() {
     fill(body, shown.map((entry) => html("tr", COLUMNS.map((column) => cell(entry, column)))));
     for (const header of headers) header.removeAttribute("aria-sort");
     const sorted = headers[COLUMNS.indexOf(view.column)];
-    sorted.setAttribute("aria-sort", view.descends ? "descending" : "ascending");
+    sorted?.setAttribute("aria-sort", view.descends ? "descending" : "ascending");
     // Not `disabled`, which would drop the keyboard's focus on the last page.
     previous.setAttribute("aria-disabled", !hasPage(view.page - 1));
     next.setAttribute("aria-disabled", !hasPage(view.page + 1));
