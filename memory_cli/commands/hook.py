@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--guard", action="store_true", help="hold a command back once if a memory lists it"
     )
+    parser.add_argument("--learn", action="store_true", help="learn from sessions unasked")
 
 
 def run(args: Namespace) -> Raw:
@@ -33,6 +34,7 @@ def run(args: Namespace) -> Raw:
         return _pre_commit(args)
     options = HookOptions()
     options.store, options.client, options.guard = args.store, args.client, args.guard
+    options.learn = args.learn
     return Raw(serve(options))
 
 

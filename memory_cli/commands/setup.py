@@ -64,6 +64,11 @@ def configure(parser: ArgumentParser) -> None:
                 action=BooleanOptionalAction,
                 help="hold a command back once a session if a memory lists it",
             )
+            wired.add_argument(
+                "--learn",
+                action=BooleanOptionalAction,
+                help="learn from each session unasked, with the judge or else the agent",
+            )
         _options.add_write_options(wired)
     target("model", "download the model for search by meaning")
     shell = target("shell", "print completions", "bash >> ~/.bash_completion")
@@ -86,9 +91,15 @@ def run(args: Namespace) -> Adoption | ClientSetup | GitSetup | ReadyModel | Raw
     workspace, write = _options.workspace(args), _options.write_options(args)
     if args.target == "git":
         return setup_git(workspace, write, remove=args.remove, local=args.local)
-    guard = getattr(args, "guard", None)
+    guard, learn = getattr(args, "guard", None), getattr(args, "learn", None)
     return setup_client(
-        workspace, args.target, write, remove=args.remove, local=args.local, guard=guard
+        workspace,
+        args.target,
+        write,
+        remove=args.remove,
+        local=args.local,
+        guard=guard,
+        learn=learn,
     )
 
 

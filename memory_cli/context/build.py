@@ -67,6 +67,7 @@ def build(
     session: str | None,
     *,
     record: bool = True,
+    notes: Sequence[BlockItem] = (),
     explain: bool = False,
 ) -> ContextResult:
     paths = request.action.files if request.action else filter(None, [request.path])
@@ -81,6 +82,7 @@ def build(
     merged = heapq.merge(*(offer.ranked for offer in offers), key=lambda each: each.order)
     offered = _without_repeats(each.item for each in merged)
     ranked = [i for i in offered if sent.keys.isdisjoint((i.key, pointer_key(i.key, budget)))]
+    standing += [note for note in notes if note.key not in sent.keys]
     block = fit_to_budget(standing, ranked, budget, request.max_chars)
     entries = [item for item in block.items if item.id and not item.is_pointer]
     result = ContextResult(

@@ -8,16 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memory_cli.block.text import HOOK_CHARS
+from memory_cli.block.text import HOOK_CHARS, NOTE, BlockItem
 from memory_cli.context import sessions
 from memory_cli.context.build import build
 from memory_cli.context.offer import Action, Request
 from memory_cli.context.sessions.state import SentItems, digest
 from memory_cli.git.deadline import time_limit
+from memory_cli.hooks.clients import NOTED_EACH_TURN
 from memory_cli.hooks.event import Event, Moment
 from memory_cli.hooks.loaded import LoadedInstructions
 from memory_cli.hooks.watchlist import WatchlistFile, paths_from
-from memory_cli.results import Refused
+from memory_cli.learning.pending import list_pending, retrospective_command
+from memory_cli.results import Refused, plural
 from memory_cli.store import usage
 from memory_cli.store.work_trees import store_for_paths
 from memory_cli.store.workspace import Workspace, find_root, is_store, personal_root
@@ -81,7 +83,32 @@ class _Responder:
                 return self._answer_action()
             case Moment.COMPACTION:
                 self.sent.forget()
-        return ""
+        return self._learn()
+
+    @property
+    def _may_learn(self) -> bool:
+        """The personal store only stands in where a project has none, and is not for its facts."""
+        return not (self.workspace.read_only or self.workspace.is_personal)
+
+    def _learn(self) -> str:
+        if not self._may_learn:
+            return ""
+        from memory_cli.hooks.learn import learn
+
+        notes_turns = self.client in NOTED_EACH_TURN
+        return learn(
+            self.workspace, self.event, automatic=self.options.learn, notes_turns=notes_turns
+        )
+
+    def _pending_note(self) -> list[BlockItem]:
+        own = Path(os.path.realpath(os.path.join(self.event.folder, self.event.transcript)))
+        waiting = [path for path in list_pending(self.workspace) if path != own]
+        if not (waiting and self._may_learn):
+            return []
+        command = retrospective_command(self.workspace, "--pending")
+        count = plural(len(waiting), "earlier session")
+        text = f"- {count} pending, not yet learned from: `{command}`\n"
+        return [BlockItem(NOTE, "", text, digest("pending"))]
 
     def _without_loaded(self, request: Request) -> Request:
         """Not for a subagent, since some are given no instruction files."""
@@ -112,7 +139,13 @@ class _Responder:
             logged = "startup" if source in ("", "new") else source
             usage.record(self.workspace, "session_start", session=self.session, source=logged)
             _export_session(self.session)
-        return self._block(self._without_loaded(self.request), self.sent)
+        request, notes = self._without_loaded(self.request), self._pending_note()
+        block = build(self.workspace, request, self.sent, self.session, notes=notes)
+        if self.options.learn:
+            # What an earlier run left, or a client with no event for a session's end.
+            with suppress(OSError, Refused):
+                self._learn()
+        return block.text
 
     def _answer_prompt(self) -> str:
         sessions.set_current(self.workspace, self.session)

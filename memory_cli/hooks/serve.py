@@ -22,6 +22,7 @@ class HookOptions:
     store: str | None = None
     client: str | None = None
     guard = False
+    learn = False
 
 
 def parse_options(words: list[str]) -> HookOptions | None:
@@ -30,6 +31,8 @@ def parse_options(words: list[str]) -> HookOptions | None:
     for word in rest:
         if word == "--guard":
             options.guard = True
+        elif word == "--learn":
+            options.learn = True
         elif word == "--client" and (name := next(rest, "")) in CLIENTS:
             options.client = name
         elif word == "--store" and (store := next(rest, "")):

@@ -1,5 +1,6 @@
 """Keep the turns of a conversation as episodes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,10 +8,10 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, plural
 from memory_cli.store import json_edit, layout
 from memory_cli.store.change import WriteOptions, Written, changing
-from memory_cli.store.entry import HISTORY_PRIORITY
+from memory_cli.store.entry import HISTORY_PRIORITY, Entry
 from memory_cli.store.ids import generate_id
 from memory_cli.store.workspace import Workspace
-from memory_cli.transcripts.reader import Transcript, read_transcript
+from memory_cli.transcripts.reader import Transcript, read_transcripts
 
 _EPISODE_CHARS = 8000
 
@@ -18,6 +19,7 @@ _EPISODE_CHARS = 8000
 @dataclass
 class ImportedTranscript(Written):
     status: str
+    # Of an export, the first conversation.
     session: str
     added: int
     # Turns that the store had already.
@@ -31,15 +33,17 @@ def import_transcript(
     workspace: Workspace, data: bytes, name: str, write: WriteOptions
 ) -> ImportedTranscript:
     """A second import adds only the turns that are new. Only `write.commit` commits."""
-    transcript = read_transcript(data, name)
+    transcripts = read_transcripts(data, name)
     with changing(workspace, write) as change:
-        known = Corpus.of(change.before).ids()
-        episodes = list(_episodes(transcript, workspace.now.date().isoformat()))
-        new = {layout.memory_path(e["id"]): e for e in episodes if e["id"] not in known}
+        corpus, today = Corpus.of(change.before), workspace.now.date().isoformat()
+        conversations = [list(_episodes(transcript, today)) for transcript in transcripts]
+        unseen = _without_stored(conversations, corpus.having("turn"))
+        known = corpus.ids()
+        new = {layout.memory_path(e["id"]): e for e in unseen if e["id"] not in known}
         taken = change.before.listing(layout.MEMORIES, ".json")
         new = {path: episode for path, episode in new.items() if path not in taken}
         change.write_all({path: json_edit.dump(episode) for path, episode in new.items()})
-        change.warnings += transcript.warnings
+        change.warnings += transcripts[0].warnings
         change.after.config = change.after.config.overridden({"git.auto_commit": False})
         written = change.apply(f"Import {plural(len(new), 'turn')} of a conversation")
     note = (
@@ -48,10 +52,10 @@ def import_transcript(
     )
     return ImportedTranscript(
         "imported",
-        transcript.session,
+        transcripts[0].session,
         len(new),
-        len(episodes) - len(new),
-        sum(turn.had_secret for turn in transcript.turns),
+        sum(map(len, conversations)) - len(new),
+        sum(turn.had_secret for each in transcripts for turn in each.turns),
         None if workspace.is_personal else note,
         **vars(written),
     )
@@ -60,6 +64,22 @@ def import_transcript(
 def id_words(transcript: Transcript) -> str:
     """The part of an episode's id that names the session, in characters safe for a file name."""
     return generate_id([], transcript.session)
+
+
+def _without_stored(conversations: list[list[Json]], stored: list[Entry]) -> Iterator[Json]:
+    """A resumed or forked session starts with the turns of another, under a new id."""
+    by_place = {(entry.position, entry.content) for entry in stored}
+    # Not by place, which moves when a new version of a reader keeps more.
+    by_session = Counter((entry.session, entry.content) for entry in stored)
+    for episodes in conversations:
+        is_stored = [(each["position"], each["content"]) in by_place for each in episodes]
+        shared = [*is_stored, False].index(False)
+        # Two conversations may well open with the same words.
+        shared = 0 if shared == 1 < len(episodes) else shared
+        for episode in episodes:
+            by_session[key := (episode["session"], episode["content"])] -= 1
+            if by_session[key] < 0 and episode["position"] >= shared:
+                yield episode
 
 
 def _episodes(transcript: Transcript, today: str) -> Iterator[Json]:

@@ -48,7 +48,13 @@ def read_items(workspace: Workspace, file: SourceFile) -> list[ImportItem]:
     if "\0" in text:
         raise Unreadable("The file is not text. Import Markdown, JSON or JSON Lines.")
     if holds_json(file):
-        records = _records(parse_documents(text))
+        records = list(_records(parse_documents(text)))
+        if len(records) > 1 and all(map(_lacks_content, records)):
+            raise Unreadable(
+                "The format is unknown: this is no transcript that can be read, and no record has "
+                "a memory's `content`.",
+                code="unknown_format",
+            )
         return [ImportItem(_candidate(record, name), n) for n, record in enumerate(records, 1)]
     parsed = parse_instructions(file.path.name if file.path else "", file.data)
     if _is_about_the_user(parsed.front) and not workspace.is_personal:
@@ -149,6 +155,12 @@ def _records(documents: list[Any]) -> Iterator[Any]:
             wrapped = (document.get(key) for key in (*_LIST_KEYS, "memory"))
             document = next((part for part in wrapped if isinstance(part, list | dict)), document)
         yield from document if isinstance(document, list) else [document]
+
+
+def _lacks_content(record: Any) -> bool:
+    return isinstance(record, dict) and not any(
+        isinstance(record.get(k), str) for k in _CONTENT_KEYS
+    )
 
 
 def _candidate(record: Any, source: str) -> Any:

@@ -1,28 +1,26 @@
 """Turn what a conversation taught into memories, which arrive as a diff to review."""
 
 import shlex
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
-from memory_cli.advice import Advice, Argument, with_advice
-from memory_cli.authoring.add import AddOptions, add_in
-from memory_cli.authoring.candidate import read_candidate, with_defaults
 from memory_cli.authoring.editing import free_path
-from memory_cli.authoring.inheritance import with_inherited
-from memory_cli.conflicts.compare import is_copy, is_mostly_shared
 from memory_cli.importing.episodes import id_words
 from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Answer, Judge, Packet
-from memory_cli.learning.cursor import Cursor, read_passes
+from memory_cli.learning.cursor import Cursor, read_passes, was_last_answer
+from memory_cli.learning.lesson import learn_lesson
+from memory_cli.learning.pending import clear_pending, is_pending, retrospective_command
 from memory_cli.learning.prompt import candidates_in, pass_end, prompt_for
 from memory_cli.results import Json, Refused, cut
-from memory_cli.reviews.propose import propose_in
 from memory_cli.store import layout
 from memory_cli.store.change import Change, WriteOptions, Written, changing, require_writable
 from memory_cli.store.entry import HISTORY_PRIORITY
 from memory_cli.store.reading import read
-from memory_cli.store.secrets import mask
 from memory_cli.store.workspace import Workspace
-from memory_cli.transcripts.reader import Transcript
+from memory_cli.transcripts.reader import Transcript, read_transcript_file
 
 _OUTCOMES = ("added", "proposed", "known", "refused")
 
@@ -31,6 +29,7 @@ _OUTCOMES = ("added", "proposed", "known", "refused")
 class Retrospective(Written):
     # "done", or "up_to_date" if there was no new turn to read.
     status: str
+    # Of several, the last that was read.
     session: str
     turns_read: int
     added: int
@@ -44,6 +43,12 @@ class Retrospective(Written):
     # Turns that are left for another pass.
     remaining: int = 0
 
+    @staticmethod
+    def empty(transcripts: Sequence[Transcript] = ()) -> "Retrospective":
+        session = transcripts[0].session if transcripts else ""
+        warnings = [notice for transcript in transcripts for notice in transcript.warnings]
+        return Retrospective("up_to_date", session, 0, 0, 0, 0, 0, [], warnings=warnings)
+
 
 @dataclass
 class Passes:
@@ -52,39 +57,103 @@ class Passes:
 
 
 def next_packet(
-    workspace: Workspace, transcript: Transcript, *, from_start: bool = False
+    workspace: Workspace,
+    transcripts: Sequence[Transcript],
+    *,
+    from_start: bool = False,
+    source: str | None = None,
 ) -> Packet | Retrospective:
     """The prompt for the next pass, for the calling agent to answer."""
+    unread = (t for t in transcripts if (t.turns if from_start else Cursor(workspace, t).unread))
+    if (transcript := next(unread, None)) is None:
+        return Retrospective.empty(transcripts)
     cursor = Cursor(workspace, transcript)
     start = 0 if from_start else cursor.position
     end = pass_end(transcript.turns, start)
-    if start == end:
-        return _empty_result(transcript)
     prompt = read(workspace, lambda snapshot: prompt_for(snapshot, transcript.turns, start, end))
     cursor.offer(start, end)
-    personal = " --user" if workspace.is_personal else ""
-    command = f"memory-cli retrospective run {shlex.quote(transcript.name)}{personal} --answer FILE"
-    return Packet(prompt, command)
+    command = retrospective_command(workspace, source or shlex.quote(transcript.name))
+    return Packet(prompt, f"{command} --answer FILE")
 
 
 def retrospect(
     workspace: Workspace,
-    transcript: Transcript,
+    transcripts: Sequence[Transcript],
     judge: Judge | None,
     write: WriteOptions,
     *,
     from_start: bool = False,
+    result: Retrospective | None = None,
 ) -> Retrospective:
-    """Read on from the cursor: to the end with a judge, and one packet's worth with an answer."""
+    """Read on from the cursor: to the end with a judge, and one packet's worth with an answer.
+
+    What it does is added to `result`, if one is given.
+    """
+    result, chosen = result or Retrospective.empty(transcripts), transcripts
+    if isinstance(judge, Answer):
+        chosen = (
+            transcripts[:1]
+            if from_start
+            else answered_transcript(workspace, transcripts, judge.text)
+        )
+    for transcript in chosen:
+        _read_on(workspace, transcript, judge, write, from_start, result)
+    if not write.dry_run:
+        result.remaining = count_unread(workspace, transcripts)
+        if not result.remaining:
+            _leave_queue(workspace, Path(transcripts[0].name))
+    return result
+
+
+def answered_transcript(
+    workspace: Workspace, transcripts: Sequence[Transcript], answer: str
+) -> list[Transcript]:
+    """That of the last packet, or else the first with unread turns.
+
+    None for a repeated answer, which must not mark newer turns as read.
+    """
+    cursors = [(each, Cursor(workspace, each)) for each in transcripts]
+    if offered := [each for each, cursor in cursors if cursor.offered]:
+        return offered[:1]
+    is_new = (
+        len(cursors) == 1
+        and not cursors[0][1].position
+        and not _is_queued(workspace, transcripts[0])
+    )
+    if was_last_answer(workspace, answer) and not is_new:
+        return []
+    return [each for each, cursor in cursors if cursor.unread][:1]
+
+
+def count_unread(workspace: Workspace, transcripts: Sequence[Transcript]) -> int:
+    return sum(Cursor(workspace, each).unread for each in transcripts)
+
+
+def _is_queued(workspace: Workspace, transcript: Transcript) -> bool:
+    return is_pending(workspace, Path(transcript.name))
+
+
+def _leave_queue(workspace: Workspace, path: Path) -> None:
+    """Unless the session went on while the judge was at work."""
+    with suppress(Refused):
+        if is_pending(workspace, path) and not count_unread(workspace, read_transcript_file(path)):
+            clear_pending(workspace, path)
+
+
+def _read_on(
+    workspace: Workspace,
+    transcript: Transcript,
+    judge: Judge | None,
+    write: WriteOptions,
+    from_start: bool,
+    result: Retrospective,
+) -> None:
     cursor, turns = Cursor(workspace, transcript), transcript.turns
-    result = _empty_result(transcript)
     start = 0 if from_start else cursor.position
     end = pass_end(turns, start)
     answer = judge.text if isinstance(judge, Answer) else None
     if answer is not None and not from_start:
-        # A repeated answer must not mark newer turns as read.
-        start, end = cursor.offered or (start, start if cursor.was_last_answer(answer) else end)
-        result.remaining = len(turns) - end
+        start, end = cursor.offered or (start, end)
     while start < end:
         if judge is None:
             raise Refused(
@@ -106,16 +175,10 @@ def retrospect(
             cursor.advance(start, end, counts, answer)
         result.remaining = len(turns) - end
         start, end = end, pass_end(turns, end) if answer is None else end
-    return result
 
 
 def list_passes(workspace: Workspace, limit: int | None = 20) -> Passes:
     return Passes(*cut(read_passes(workspace), limit))
-
-
-def _empty_result(transcript: Transcript) -> Retrospective:
-    warnings = list(transcript.warnings)
-    return Retrospective("up_to_date", transcript.session, 0, 0, 0, 0, 0, [], warnings=warnings)
 
 
 def _run_pass(
@@ -134,7 +197,7 @@ def _run_pass(
     candidates = candidates_in(judge.ask(snapshot, prompt))
     with changing(workspace, write) as change:
         episode = _ensure_episode(change, transcript)
-        outcomes = [_learn(change, candidate, episode) for candidate in candidates]
+        outcomes = [learn_lesson(change, each, episode, transcript.turns) for each in candidates]
         statuses = [
             each["status"] if each["status"] in _OUTCOMES else "refused" for each in outcomes
         ]
@@ -142,11 +205,14 @@ def _run_pass(
             change.edits.clear()
         else:
             result.episode = episode
+        if _is_queued(workspace, transcript):
+            # Nobody chose this conversation, so a person reads the lessons before git has them.
+            change.after.config = change.after.config.overridden({"git.auto_commit": False})
         written = change.apply(f"Learn from {episode}")
     counts = {name: statuses.count(name) for name in _OUTCOMES}
     for name, count in counts.items():
         setattr(result, name, getattr(result, name) + count)
-    result.status, result.dry_run = "done", written.dry_run
+    result.status, result.session, result.dry_run = "done", transcript.session, written.dry_run
     result.commit = written.commit or result.commit
     result.turns_read += len(span)
     result.results += outcomes
@@ -171,58 +237,3 @@ def _ensure_episode(change: Change, transcript: Transcript) -> str:
         }
         change.write_json(free_path(change, layout.memory_path(episode_id)), episode)
     return episode_id
-
-
-def _learn(change: Change, given: Json, episode: str) -> Json:
-    candidate = with_defaults(change.after, with_inherited(change.after, given))
-    candidate["edges"] = [{"to": episode, "relation": "derived_from"}]
-    named: Json = mask({"id": candidate["id"], "content": candidate.get("content")})
-    try:
-        with change.attempt():
-            return named | _add_or_propose(change, candidate)
-    except Refused as refusal:
-        # A retrospective overrides no check.
-        advice = [each for each in refusal.advice if not each.needs("allow")]
-        advice.append(Advice("To answer again, pass {}.", Argument("from_start", True)))
-        message = mask(with_advice(refusal.reason, advice))
-        return named | {"status": refusal.code, "error": refusal.code, "message": message}
-
-
-def _add_or_propose(change: Change, candidate: Json) -> Json:
-    """Add the candidate, or file it for review, or find that it is known."""
-    corpus, allow_secret = Corpus.of(change.after), "secret" in change.options.allow
-    fields = read_candidate(change.after, candidate, allow_secret=allow_secret)
-    content, replaced = fields.memory["content"], fields.links.get("supersedes", [])
-    # Retired ones too: what was retired should not come back with the next reading.
-    copies = [
-        other.id
-        for other in corpus.with_content(content)
-        if other.kind != "episodic" and is_copy(other.content, content)
-    ]
-    # But a change back to an earlier value corrects whatever replaced that.
-    now = change.after.now
-    successors = [new.id for old in copies for new in corpus.superseding(old) if new.is_live(now)]
-    replaced = [each for each in replaced or successors if each not in copies]
-    if copies and not replaced:
-        return {"status": "known", "id": copies[0]}
-    try:
-        if replaced:
-            ids = [corpus.require(each).id for each in replaced]
-            clash = {"matching_ids": ids, "kind": "correction", "reason": "a conversation said so"}
-            raise Refused("conflict", "", conflicts=[clash])
-        with change.attempt():
-            added = add_in(change, candidate, AddOptions())
-            if doubts := [
-                {"matching_ids": [near.id], "kind": "unclear", "reason": near.unclear}
-                for near in added.related
-                if near.unclear and is_mostly_shared(near.content, content)
-            ]:
-                raise Refused("conflict", "", conflicts=doubts)
-            return {"status": added.status}
-    except Refused as refusal:
-        if refusal.code not in ("conflict", "exists"):
-            raise
-        conflicts = refusal.to_json().get("conflicts", [])
-        if conflicts and all(conflict["kind"] == "duplicate" for conflict in conflicts):
-            return {"status": "known", "id": conflicts[0]["matching_ids"][0]}
-        return {"status": "proposed", "review": propose_in(change, candidate, refusal).review}

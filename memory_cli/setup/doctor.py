@@ -14,6 +14,7 @@ from memory_cli.git.ignored import has_ignore_rule, is_tracked
 from memory_cli.git.objects import Objects
 from memory_cli.git.repository import blob_id
 from memory_cli.index.corpus import FAULTS, Corpus
+from memory_cli.learning.pending import last_failure, list_pending, retrospective_command
 from memory_cli.results import Refused, plural
 from memory_cli.search import semantic
 from memory_cli.setup.git_hooks import hook_status
@@ -215,6 +216,16 @@ def _check_clients(snapshot: Snapshot) -> _Finding:
     return _Finding("ok", f"Set up: {', '.join(clients)}.")
 
 
+def _check_learning(snapshot: Snapshot) -> _Finding:
+    workspace = snapshot.workspace
+    count, command = len(list_pending(workspace)), retrospective_command(workspace, "--pending")
+    waiting = f"Pending: {plural(count, 'session')}." if count else "No session is pending."
+    if failure := last_failure(workspace):
+        message = f"{waiting} The last run failed on {failure.at[:10]}: {failure.message}"
+        return _Finding("warning", message, f"Mend that, and run `{command}`.")
+    return _Finding("ok", f"{waiting} Run `{command}`." if count else waiting)
+
+
 def _check_model(snapshot: Snapshot) -> _Finding:
     if not snapshot.config["search.semantic"]:
         return _Finding("ok", "None is needed: search.semantic is off.")
@@ -241,6 +252,7 @@ _CHECKS = {
     "lock": _check_lock,
     "hooks": _check_hooks,
     "clients": _check_clients,
+    "learning": _check_learning,
     "model": _check_model,
     "maintain": _check_maintenance,
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from memory_cli.git.commit import commit_paths
+from memory_cli.hooks.clients import WITHOUT_TRANSCRIPT
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.setup.clients import CLIENTS
 from memory_cli.setup.clients.claude import PRIVATE
@@ -20,7 +21,7 @@ NEEDS_SDK = (
 )
 PUT_ON_PATH = "In your clone of memory-cli, run `pipx install '.[mcp]'`."
 # In a command, or in the list of arguments that OpenCode's plugin has.
-_GUARD_FLAG = rb'\bhook"?(?:,? "?--client"?,? "?\w+"?)?,? "?--guard\b'
+_HOOK_FLAG = rb'\bhook"?(?:,? "?--client"?,? "?\w+"?)?,? "?--%b\b'
 _BY_HAND = {
     ("claude", ".mcp.json"): f"Run `claude mcp add --scope local {NAME} -- {NAME} mcp`.",
     ("codex", ".codex/config.toml"): f"Run `codex mcp add {NAME} -- {NAME} mcp`.",
@@ -44,21 +45,27 @@ def setup_client(
     remove: bool = False,
     local: bool = False,
     guard: bool | None = None,
+    learn: bool | None = None,
 ) -> ClientSetup:
     """Safe to repeat. With `local`, nothing that git would share is touched.
 
-    With no word on the guard, it stays as it is.
+    With no word on `guard` or `learn`, it stays as it is.
     """
     if write.commit and local:
         raise UsageError("Give --local or --commit, not both: --local shares nothing.")
+    if learn and client in WITHOUT_TRANSCRIPT:
+        raise UsageError(f"--learn reads a session's transcript file, and {client} writes none.")
     repository = workspace.require_git("--commit") if write.commit else None
     if not write.dry_run:
         require_writable(workspace)
     project = Project(workspace)
-    if guard is None:
-        hooks = CLIENTS[client](project, SetupOptions(local)).witness
-        guard = project.mentions(hooks.path, _GUARD_FLAG)
-    files, wiring = Files(project.root), CLIENTS[client](project, SetupOptions(local, guard))
+    hooks = CLIENTS[client](project, SetupOptions(local)).witness.path
+    options = SetupOptions(
+        local,
+        project.mentions(hooks, _HOOK_FLAG % b"guard") if guard is None else guard,
+        project.mentions(hooks, _HOOK_FLAG % b"learn") if learn is None else learn,
+    )
+    files, wiring = Files(project.root), CLIENTS[client](project, options)
     parts = _removable_parts(project, files, client, local) if remove else wiring.parts
     skipped = [part for part in parts if local and _is_shared_with_team(files, part)]
     for part in parts:

@@ -7,7 +7,9 @@ from memory_cli.transcripts.formats import FORMATS
 # Those of every format apply, since a plain list may have been exported from any client. Our own
 # block is among them, or what was recalled would be learnt again.
 _TAGS = ("memory-context", "hook_context", *(t for each in FORMATS for t in each.INSERTED_TAGS))
-_PREFIXES = tuple(prefix for each in FORMATS for prefix in each.INSERTED_PREFIXES)
+# How our request at the end of a turn opens. Clients record it as the user's message.
+REQUEST_OPENING = "memory-cli asks:"
+_PREFIXES = (REQUEST_OPENING, *(prefix for each in FORMATS for prefix in each.INSERTED_PREFIXES))
 # Codex's editor extension lists the open tabs first.
 _EDITOR_CONTEXT = r"(?ms)\A# (?:Context from my IDE|Files mentioned).*?^## My request[^\n:]*:"
 # Claude Code writes this line after the notification's closing tag.

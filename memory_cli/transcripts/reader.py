@@ -1,6 +1,6 @@
 """Read the turns of a conversation, in any of the `formats`.
 
-Tool calls, their output, reasoning, and text that a client inserts are left out.
+Tools' output, reasoning, text that a client inserts and text marked <private> are left out.
 """
 
 import json
@@ -8,16 +8,18 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from memory_cli.results import Json, Notice, Refused
-from memory_cli.store import fields
+from memory_cli.store import fields, limits
 from memory_cli.store.decoding import Unreadable, decode, parse_documents
 from memory_cli.store.ids import generate_id
 from memory_cli.store.secrets import mask
 from memory_cli.text.analysis import fold
-from memory_cli.transcripts.formats import FORMATS, TranscriptFormat, plain
+from memory_cli.transcripts.formats import FORMATS, TranscriptFormat
 from memory_cli.transcripts.inserted import strip_inserted_text
+from memory_cli.transcripts.message import ACTION, REJECTION, USER, Message, text_blocks
 
 _ROLE_ALIASES = {"human": "user", "ai": "assistant", "model": "assistant"}
 # Any other role is someone who speaks.
@@ -31,9 +33,7 @@ _NOT_SPEAKERS = (
     "toolresult",
     "observation",
 )
-_TEXT_BLOCKS = ("text", "input_text", "output_text")
-# These apply in every format, since a plain list may have been exported from any client.
-_SKIP_FLAGS = tuple(flag for each in FORMATS for flag in each.SKIP_FLAGS)
+_ACTIONS_KEPT, _ACTION_CHARS = 5, 300
 
 
 class Turn(NamedTuple):
@@ -42,11 +42,15 @@ class Turn(NamedTuple):
     text: str
     at: str | None
     had_secret: bool
+    # Of a user's turn: whether they had just stopped the agent or refused a tool call,
+    follows_rejection: bool = False
+    # and the commands and files of the agent's last tool calls.
+    actions: tuple[str, ...] = ()
 
 
 class Transcript(NamedTuple):
     name: str
-    # claude-code, codex or plain.
+    # The NAME of its format.
     format: str
     session: str
     turns: list[Turn]
@@ -55,32 +59,46 @@ class Transcript(NamedTuple):
 
 def is_transcript(data: bytes) -> bool:
     try:
-        return any(map(_format_of, _parse_records(data)[0]))
+        return _format_of(_parse_records(data)[0]) is not None
     except Unreadable:
         return False
 
 
-def read_transcript(data: bytes, name: str) -> Transcript:
+def read_transcript_file(path: Path) -> list[Transcript]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.INPUT_BYTES)
+    except OSError as error:
+        raise Refused("unreadable", f"Cannot read {path}: {error.strerror}.") from None
+    return read_transcripts(data, str(path))
+
+
+def read_transcripts(data: bytes, name: str) -> list[Transcript]:
+    """One for a session's file, and one for each conversation of an export. Never none."""
     shown = "standard input" if name == "-" else name
     try:
         records, damaged = _parse_records(data)
     except Unreadable as fault:
         raise fault.refusal(shown) from None
-    formats = set(map(_format_of, records))
-    found = next((each for each in FORMATS if each in formats), None)
-    if found is None:
+    if (found := _format_of(records)) is None:
         raise Refused(
             "not_a_transcript",
-            f"{shown} is not a transcript. Give the JSON Lines of a Claude Code or Codex session, "
-            'or a JSON list of {"role", "content"}.',
+            f"{shown} is not a transcript. Give a session of Claude Code, Codex, Copilot, "
+            "Cursor or Gemini CLI, the conversations.json of Claude.ai or ChatGPT, or a JSON "
+            'list of {"role", "content"}.',
         )
-    turns = [turn for record in records if (turn := _parse_turn(record))]
-    # A conversation with no id is known by how it opens, which stays the same as it grows.
-    opening = generate_id(["chat"], "\0".join(turn.text for turn in turns[:2]))
-    session = mask(_replace_lone_surrogates(next(_session_ids(records), opening)))
     message = "The line is not JSON, and was passed over."
     warnings = [Notice("parse_failure", name, message, line) for line in damaged[:10]]
-    return Transcript(name, found.NAME, session, turns, warnings)
+    transcripts = []
+    for session, messages in found.conversations(records):
+        turns = list(_turns(messages))
+        if not (isinstance(session, str) and session.strip()):
+            # A conversation with no id is known by how it opens, which stays the same as it grows.
+            session = generate_id(["chat"], "\0".join(turn.text for turn in turns[:2]))
+        session = mask(_replace_lone_surrogates(session))
+        transcripts.append(Transcript(name, found.NAME, session, turns, warnings))
+        warnings = []
+    return transcripts
 
 
 def _parse_records(data: bytes) -> tuple[list[Json], list[int]]:
@@ -95,8 +113,6 @@ def _parse_records(data: bytes) -> tuple[list[Json], list[int]]:
         text = decode(whole) + "\n{"
     values, damaged = _json_lines(text) if re.match(r"\s*\{.*\}\s*(\n|$)", text) else ([], [])
     values = values or parse_documents(text)
-    if len(values) == 1 and isinstance(values[0], dict) and "messages" in values[0]:
-        values = [values[0]["messages"]]
     flat = [item for value in values for item in (value if isinstance(value, list) else [value])]
     return [item for item in flat if isinstance(item, dict)], damaged
 
@@ -111,36 +127,59 @@ def _json_lines(text: str) -> tuple[list[Any], list[int]]:
     return values, damaged
 
 
-def _format_of(record: Json) -> TranscriptFormat | None:
-    return next((each for each in FORMATS if each.matches(record)), None)
+def _format_of(records: list[Json]) -> TranscriptFormat | None:
+    return next((each for each in FORMATS if any(map(each.matches, records))), None)
 
 
-def _session_ids(records: list[Json]) -> Iterator[str]:
-    for record in records:
-        found = (_format_of(record) or plain).session_id(record)
-        if isinstance(found, str) and found.strip():
-            yield found
+def _turns(messages: list[Message]) -> Iterator[Turn]:
+    actions: list[str] = []
+    queued: list[str] = []
+    rejected = False
+    for message in messages:
+        if message.role == REJECTION:
+            rejected = True
+        elif message.role == ACTION:
+            actions += filter(None, [message.content])
+        elif (turn := _parse_turn(message)) and turn.role != USER:
+            yield turn
+        elif turn and (message.is_queued or not _take_queued(queued, turn.text)):
+            last = (mask(_without_private(a))[:_ACTION_CHARS] for a in actions[-_ACTIONS_KEPT:])
+            yield turn._replace(follows_rejection=rejected, actions=tuple(last))
+            queued += [turn.text] * message.is_queued
+            actions, rejected = [], False
 
 
-def _parse_turn(record: Json) -> Turn | None:
-    message = (_format_of(record) or plain).message(record)
-    role = re.sub(r"[\W_]", "", fold(mask(str(message.get("role") or ""))))
-    if role in _NOT_SPEAKERS or any(map(record.get, _SKIP_FLAGS)):
+def _take_queued(queued: list[str], text: str) -> bool:
+    """Whether `text` only repeats queued messages, one or several. They leave the queue."""
+    words, taken = text.split(), []
+    for each in [text] if text in queued else queued:
+        if words[: len(each.split())] == each.split():
+            del words[: len(each.split())]
+            taken.append(each)
+    for each in () if words else taken:
+        queued.remove(each)
+    return not words
+
+
+def _parse_turn(message: Message) -> Turn | None:
+    role = re.sub(r"[\W_]", "", fold(mask(str(message.role or ""))))
+    if role in _NOT_SPEAKERS:
         return None
-    blocks = map(strip_inserted_text, _text_blocks(message.get("content")))
-    said = _replace_lone_surrogates("\n\n".join(filter(None, blocks)))
-    text = mask(said)
-    at = _parse_timestamp(
-        record.get("timestamp") or record.get("occurred_at") or record.get("created_at")
-    )
+    blocks = map(strip_inserted_text, text_blocks(message.content))
+    said = _without_private("\n\n".join(filter(None, blocks)))
+    text, at = mask(said), _parse_timestamp(message.at)
     return Turn(_ROLE_ALIASES.get(role, role), text, at, text != said) if text else None
 
 
-def _text_blocks(content: Any) -> Iterator[str]:
-    for block in content if isinstance(content, list) else [content]:
-        is_text = isinstance(block, dict) and block.get("type", "text") in _TEXT_BLOCKS
-        if isinstance(text := block.get("text") if is_text else block, str):
-            yield text
+def _without_private(text: str) -> str:
+    """A <private> that is never closed holds to the end."""
+    kept, depth = [], 0
+    for piece in re.split(r"(?i)(</?private>)", _replace_lone_surrogates(text)):
+        if step := {"<private>": 1, "</private>": -1}.get(piece.lower()):
+            depth = max(0, depth + step)
+        elif not depth:
+            kept.append(piece)
+    return "".join(kept).strip()
 
 
 def _replace_lone_surrogates(text: str) -> str:

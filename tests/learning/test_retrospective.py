@@ -120,3 +120,9 @@ def test_a_change_back_to_a_retired_value_is_proposed(store, judged, more):
     store.ok("add", friday, "--id", "friday", "--supersedes", "deploy-day")
     back = {"content": "Production deploys go out on Tuesdays.", "queries": ["when do we deploy"]}
     assert judged(back | more)["proposed"] == 1
+
+
+def test_a_moment_that_does_not_hold_is_left_out_and_the_lesson_kept(store, judged):
+    [outcome] = judged(CACHE | {"prompts": ["ok thanks"], "citations": ["no.py"]})["results"]
+    assert (outcome["status"], len(outcome["dropped"])) == ("added", 2)
+    assert store.ok("test")["ok"]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memory_cli.transcripts.reader import is_transcript, read_transcript
+from memory_cli.transcripts.reader import is_transcript, read_transcripts
 
 AT = "2026-03-01T10:00:00.000Z"
 SAID = [("user", "Where is the cache?"), ("assistant", "In Redis.")]
@@ -62,7 +62,7 @@ PLAIN = [{"role": r, "content": c} for r, c in [("system", "x"), *SAID, ("tool",
     ],
 )
 def test_only_what_was_said_is_read(data, kind):
-    transcript = read_transcript(data, "t")
+    [transcript] = read_transcripts(data, "t")
     assert is_transcript(data)
     assert transcript.format == kind
     assert [(turn.role, turn.text) for turn in transcript.turns] == SAID
@@ -71,7 +71,7 @@ def test_only_what_was_said_is_read(data, kind):
 
 @pytest.mark.parametrize("torn", [b'{"type": "us', b'{"type": "caf\xc3'])
 def test_a_line_that_is_still_being_written_is_a_warning(torn):
-    transcript = read_transcript(lines(CLAUDE) + torn, "t")
+    [transcript] = read_transcripts(lines(CLAUDE) + torn, "t")
     assert len(transcript.turns) == 2
     assert [notice.line for notice in transcript.warnings] == [len(CLAUDE) + 1]
 
@@ -109,7 +109,7 @@ def test_import_keeps_turns_masks_secrets_and_never_commits(project):
 
 def test_any_role_but_the_machinery_is_a_speaker():
     roles = (" User.", "AI", "guest", "tool_result", "System")
-    transcript = read_transcript(lines({"role": r, "content": "Hi."} for r in roles), "t")
+    [transcript] = read_transcripts(lines({"role": r, "content": "Hi."} for r in roles), "t")
     assert [turn.role for turn in transcript.turns] == ["user", "assistant", "guest"]
 
 
@@ -138,3 +138,95 @@ def test_import_masks_what_is_named_as_a_secret(project, said, kept):
     project.ok("import", "t.json")
     [turn] = (project.root / "memories").glob("turn*")
     assert project.load(turn)["content"] == (kept or said)
+
+
+def said_in(*records):
+    return [(t.role, t.text) for each in read_transcripts(lines(records), "t") for t in each.turns]
+
+
+def result(text, **more):
+    return claude("user", [{"type": "tool_result", "tool_use_id": "1", "content": text, **more}])
+
+
+def event(kind, **data):
+    return {"type": kind, "data": data}
+
+
+def node(parent, role, text):
+    return {"parent": parent, "message": {"author": {"role": role}, "content": {"parts": [text]}}}
+
+
+QUESTION, ANSWER = SAID[0][1], SAID[1][1]
+QUEUED = {"type": "queue-operation", "operation": "enqueue", "content": "Use uv."}
+REJECTED = "The user doesn't want to proceed with this tool use. To proceed, the user said:\n"
+TABS = "# Context from my IDE setup:\n\n## Open tabs:\n- a.py\n\n## My request for Codex:\n"
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [QUEUED, claude("assistant", [])],
+        [QUEUED, claude("user", "Use uv.")],
+        [claude("user", []), {"attachment": {"type": "queued_command", "prompt": "Use uv."}}],
+        [result(f"{REJECTED}Use uv.\n\nNote: The user's next message may...", is_error=True)],
+        [result(f"{REJECTED}A file that reads so.", is_error=False), claude("user", "Use uv.")],
+        [result('User has answered your questions: "Which?"="Use uv.". You can now continue.')],
+        [codex_says("user", f"{TABS}Use uv.")],
+        [claude("user", "<private>a<private>b</private>c</private>Use uv. <PRIVATE>never closed")],
+        [
+            event("session.start"),
+            event("user.message", content="A skill's text", source="skill-pdf"),
+            event(
+                "tool.execution_complete",
+                error={"message": "The user rejected this tool call. User feedback: Use uv."},
+            ),
+        ],
+    ],
+)
+def test_all_that_the_user_said_is_kept_once_and_no_more(records):
+    assert [text for role, text in said_in(*records) if role == "user"] == ["Use uv."]
+
+
+GEMINI = [
+    {"id": "1", "type": "user", "content": [{"text": "file"}], "displayContent": QUESTION},
+    {"id": "2", "type": "info", "content": "x"},
+    {"id": "3", "type": "gemini", "content": ANSWER},
+]
+TREE = {
+    "a": node(None, "user", QUESTION),
+    "b": node("a", "assistant", ANSWER),
+    "c": node("a", "assistant", "x"),
+}
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [{"sessionId": "s", "projectHash": "p", "messages": GEMINI}],
+        [{"sessionId": "s", "projectHash": "p"}, *GEMINI, {"$set": {}}, GEMINI[2]],
+        [event("user.message", content=QUESTION), event("assistant.message", content=ANSWER)],
+        [
+            {
+                "role": "user",
+                "message": {"content": f"<a>x</a><user_query>{QUESTION}</user_query>"},
+            },
+            {"role": "assistant", "message": {"content": [{"type": "text", "text": ANSWER}]}},
+        ],
+        [{"chat_messages": [{"sender": s, "text": t}]} for s, t in [("human", QUESTION), SAID[1]]],
+        [{"mapping": TREE, "current_node": "b"}],
+    ],
+    ids=["gemini", "gemini lines", "copilot", "cursor", "claude.ai", "chatgpt"],
+)
+def test_each_format_gives_the_same_turns(records):
+    assert said_in(*records) == SAID
+
+
+def test_the_same_turns_under_a_new_id_are_not_imported_again(project):
+    project.write("a.jsonl", lines(CLAUDE))
+    project.write("b.jsonl", lines(record | {"sessionId": "s-2"} for record in CLAUDE))
+    assert [project.ok("import", name)["added"] for name in ("a.jsonl", "b.jsonl")] == [2, 0]
+
+
+def test_an_unknown_format_is_one_error(project):
+    project.write("t.jsonl", lines({"event": "said", "words": str(n)} for n in range(5)))
+    assert project.fails("import", "t.jsonl")["refused"] == 1

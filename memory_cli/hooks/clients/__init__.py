@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 
 _ALL: tuple[Client, ...] = (claude, codex, copilot, cursor, gemini, opencode)
 CLIENTS = {client.NAME: client for client in _ALL}
+# Copilot's CLI names no transcript at the end of a session, and VS Code has no such event.
+NOTED_EACH_TURN = (copilot.NAME,)
+WITHOUT_TRANSCRIPT = (opencode.NAME,)
 
 
 def sender_of(payload: Json) -> Client:

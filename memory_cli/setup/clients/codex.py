@@ -29,6 +29,8 @@ SERVER_VARIABLES = [
     *("MEMORY_CLI_LOCK_TIMEOUT", "MEMORY_CLI_MODEL_DIR"),
     *("HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME", "XDG_DATA_HOME"),
 ]
+# The most that Codex allows.
+_SESSION_END_SECONDS = 3
 _TOOLS = {
     Moment.BEFORE_TOOL: [codex.SHELL_TOOL],
     Moment.AFTER_TOOL: [codex.SHELL_TOOL, codex.PATCH_TOOL],
@@ -53,5 +55,6 @@ def hook_groups(options: SetupOptions, store: str | None) -> dict[str, Json | No
 def _group(call: HookCall) -> Json:
     # Codex names no project folder, and may be started below it.
     command = call.for_sh('"$(git rev-parse --show-toplevel)"')
-    handler = {"command": command, "commandWindows": call.for_cmd(), "timeout": HOOK_SECONDS}
+    seconds = _SESSION_END_SECONDS if call.moment is Moment.SESSION_END else HOOK_SECONDS
+    handler = {"command": command, "commandWindows": call.for_cmd(), "timeout": seconds}
     return hook_group(handler, *_TOOLS.get(call.moment, ()))

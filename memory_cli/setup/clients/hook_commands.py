@@ -11,6 +11,7 @@ import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from memory_cli.hooks.clients import NOTED_EACH_TURN, WITHOUT_TRANSCRIPT
 from memory_cli.hooks.event import Moment
 from memory_cli.results import Json
 from memory_cli.setup.parts import NAME
@@ -20,13 +21,13 @@ if TYPE_CHECKING:
 
 HOOK_SECONDS = 30
 _ALWAYS = {Moment.SESSION_START, Moment.SUBAGENT_START, Moment.PROMPT, Moment.AFTER_TOOL}
-# These start the session again after a compaction, so the compaction itself needs no hook.
-_RESTARTING_CLIENTS = ("claude", "codex")
+_LEARNING = {Moment.SESSION_START, Moment.TURN_END, Moment.COMPACTION, Moment.SESSION_END}
 
 
 class SetupOptions(NamedTuple):
     local: bool = False
     guard: bool = False
+    learn: bool = False
 
 
 class HookCall(NamedTuple):
@@ -62,13 +63,18 @@ class HookCall(NamedTuple):
 
 
 def hook_calls(client: Client, options: SetupOptions, store: str | None) -> list[HookCall]:
-    wanted = _ALWAYS | ({Moment.BEFORE_TOOL} if options.guard else set())
-    if client.NAME not in _RESTARTING_CLIENTS:
-        wanted.add(Moment.COMPACTION)
+    extra = {Moment.BEFORE_TOOL: ["--guard"]} if options.guard else {}
+    if options.learn:
+        extra |= {moment: ["--learn"] for moment in _LEARNING}
+    wanted = {*_ALWAYS, Moment.COMPACTION, *extra}
+    if client.NAME not in WITHOUT_TRANSCRIPT:
+        wanted.add(Moment.SESSION_END)
+    if client.NAME in NOTED_EACH_TURN:
+        wanted.add(Moment.TURN_END)
     # Other clients run Claude Code's hooks too, so those leave the event to tell the client.
     flags = [] if client.NAME == "claude" else ["--client", client.NAME]
     return [
-        HookCall(event, moment, flags + ["--guard"] * (moment is Moment.BEFORE_TOOL), store)
+        HookCall(event, moment, flags + extra.get(moment, []), store)
         for event, moment in client.EVENTS.items()
         if moment in wanted
     ]

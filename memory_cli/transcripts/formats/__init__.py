@@ -1,27 +1,37 @@
 """The transcript formats. Each module here is a `TranscriptFormat`."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 from memory_cli.results import Json
-from memory_cli.transcripts.formats import claude_code, codex, plain
+from memory_cli.transcripts.formats import (
+    chatgpt,
+    claude_ai,
+    claude_code,
+    codex,
+    copilot,
+    cursor,
+    gemini,
+    plain,
+)
+from memory_cli.transcripts.message import RawConversation
 
 
 class TranscriptFormat(Protocol):
     NAME: str
-    # Keys that mark a record as no part of the conversation.
-    SKIP_FLAGS: Sequence[str]
     # The tags around, and the openings of, text that the client adds to a message.
     INSERTED_TAGS: Sequence[str]
     INSERTED_PREFIXES: Sequence[str]
 
-    def matches(self, record: Json) -> bool: ...
+    def matches(self, record: Json) -> bool:
+        """Whether this record shows that the file has the format."""
 
-    def message(self, record: Json) -> Json:
-        """The object that has the record's `role` and `content`."""
-
-    def session_id(self, record: Json) -> Any: ...
+    def conversations(self, records: list[Json]) -> Iterator[RawConversation]:
+        """Of all the file's records. As a file grows, its earlier messages stay as they were."""
 
 
-# The first that matches wins.
-FORMATS: tuple[TranscriptFormat, ...] = (claude_code, codex, plain)
+# The first that matches any record wins.
+FORMATS: tuple[TranscriptFormat, ...] = (
+    *(claude_code, codex, copilot, gemini, cursor),
+    *(claude_ai, chatgpt, plain),
+)

@@ -1,31 +1,69 @@
 """A Codex session: JSON Lines of {type, payload}."""
 
-from collections.abc import Sequence
-from typing import Any
+import re
+from collections.abc import Iterator, Sequence
 
 from memory_cli.results import Json
+from memory_cli.transcripts.message import (
+    ASSISTANT,
+    REJECTION,
+    USER,
+    Message,
+    RawConversation,
+    action_of,
+    first_of,
+    object_in,
+    objects_in,
+    text_blocks,
+    text_of,
+)
 
 NAME = "codex"
-SKIP_FLAGS: Sequence[str] = ()
 INSERTED_TAGS: Sequence[str] = (
     *("environment_context", "user_instructions", "user_shell_command", "turn_aborted"),
-    *("skill", "subagents", "subagent_notification"),
+    *("skill", "subagents", "subagent_notification", "hook_prompt"),
     *("recommended_plugins", "goal_context", "codex_internal_context"),
 )
 INSERTED_PREFIXES: Sequence[str] = ("# AGENTS.md instructions",)
+_QUESTION_TOOL = "request_user_input"
+_REJECTED = ("exec command rejected by user", "patch rejected by user")
+# The marks around an attached image, which are blocks of their own.
+_IMAGE_MARK = r"</?image\b[^<>]*>"
 
 
 def matches(record: Json) -> bool:
-    # Not `event_msg`, which repeats each message.
     is_known = record.get("type") in ("session_meta", "response_item")
     return is_known and isinstance(record.get("payload"), dict)
 
 
-def message(record: Json) -> Json:
-    payload: Json = record["payload"]
-    return payload
+def conversations(records: list[Json]) -> Iterator[RawConversation]:
+    headers = [object_in(r.get("payload")) for r in records if r.get("type") == "session_meta"]
+    yield RawConversation(first_of(headers, "id"), list(_messages(records)))
 
 
-def session_id(record: Json) -> Any:
-    is_meta = record["type"] == "session_meta"
-    return record["payload"].get("id") if is_meta else record.get("sessionId")
+def _messages(records: list[Json]) -> Iterator[Message]:
+    questions: dict[str, list[Json]] = {}
+    for record in records:
+        item, at = object_in(record.get("payload")), record.get("timestamp")
+        call = str(item.get("call_id"))
+        if item.get("type") == "turn_aborted" and item.get("reason") == "interrupted":
+            yield Message(REJECTION)
+        # An `event_msg` repeats each message.
+        elif record.get("type") != "response_item":
+            continue
+        elif item.get("name") == _QUESTION_TOOL:
+            questions[call] = objects_in(object_in(item.get("arguments")).get("questions"))
+        elif item.get("type") in ("function_call", "custom_tool_call"):
+            yield action_of(item.get("arguments") or item.get("input"))
+        elif call in questions:
+            answers = object_in(object_in(item.get("output")).get("answers"))
+            for asked in questions[call]:
+                yield Message(ASSISTANT, asked.get("question"), at)
+                yield Message(USER, object_in(answers.get(str(asked.get("id")))).get("answers"), at)
+        elif text_of(item.get("output")).startswith(_REJECTED):
+            yield Message(REJECTION)
+        else:
+            blocks = [
+                b for b in text_blocks(item.get("content")) if not re.fullmatch(_IMAGE_MARK, b)
+            ]
+            yield Message(item.get("role"), blocks, at)

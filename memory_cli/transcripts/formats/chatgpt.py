@@ -1,0 +1,49 @@
+"""ChatGPT's export, conversations.json: a list of {mapping, current_node}, each a tree."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from memory_cli.results import Json
+from memory_cli.transcripts.message import (
+    Message,
+    RawConversation,
+    object_in,
+    text_of,
+)
+
+NAME = "chatgpt"
+INSERTED_TAGS: Sequence[str] = ()
+INSERTED_PREFIXES: Sequence[str] = ()
+# Private-use characters enclose what the app shows as a citation.
+_CITATION = "\ue200[^\ue200\ue201]*\ue201"
+
+
+def matches(record: Json) -> bool:
+    nodes = object_in(record.get("mapping")).values()
+    return any(isinstance(node, dict) and "message" in node for node in nodes)
+
+
+def conversations(records: list[Json]) -> Iterator[RawConversation]:
+    for record in filter(matches, records):
+        messages = [_message(item) for item in _shown_branch(record) if _is_visible(item)]
+        yield RawConversation(record.get("conversation_id") or record.get("id"), messages)
+
+
+def _shown_branch(record: Json) -> list[Json]:
+    """An edited prompt or a regenerated reply starts a branch. The last one chosen counts."""
+    nodes = dict(object_in(record["mapping"]))
+    branch, key = [], record.get("current_node") or next(reversed(nodes))
+    while node := object_in(nodes.pop(str(key), None)):
+        branch.append(object_in(node.get("message")))
+        key = node.get("parent")
+    return branch[::-1]
+
+
+def _is_visible(item: Json) -> bool:
+    is_hidden = object_in(item.get("metadata")).get("is_visually_hidden_from_conversation")
+    return not is_hidden and item.get("recipient") in (None, "all")
+
+
+def _message(item: Json) -> Message:
+    text = re.sub(_CITATION, "", text_of(object_in(item.get("content")).get("parts")))
+    return Message(object_in(item.get("author")).get("role"), text, item.get("create_time"))

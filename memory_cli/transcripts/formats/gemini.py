@@ -1,0 +1,74 @@
+"""A Gemini CLI session: one object with `messages`, or JSON Lines that update such an object."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from memory_cli.results import Json
+from memory_cli.transcripts.message import (
+    ASSISTANT,
+    REJECTION,
+    USER,
+    Message,
+    RawConversation,
+    action_of,
+    first_of,
+    is_slash_command,
+    object_in,
+    objects_in,
+    text_of,
+)
+
+NAME = "gemini"
+INSERTED_TAGS: Sequence[str] = ("session_context", "state_snapshot")
+INSERTED_PREFIXES: Sequence[str] = (
+    "This is the Gemini CLI. We are setting up the context",
+    "Here is the user's editor context",
+    "Here is a summary of changes in the user's editor context",
+    "System: Please continue.",
+)
+# What follows is the text of each file that the prompt names with `@`.
+_FILES = "--- Content from referenced files ---"
+_QUESTION_TOOL = "ask_user"
+
+
+def matches(record: Json) -> bool:
+    if "projectHash" in record or record.get("type") == NAME:
+        return "sessionId" in record or "timestamp" in record
+    return "sessionId" in record and any("type" in m for m in objects_in(record.get("messages")))
+
+
+def conversations(records: list[Json]) -> Iterator[RawConversation]:
+    """A message is written again as it grows. One that a rewind or a compression drops stays."""
+    by_id: dict[str, Json] = {}
+    for record in records:
+        for item in objects_in(object_in(record.get("$set", record)).get("messages")):
+            by_id.setdefault(str(item.get("id", len(by_id))), item)
+        if "type" in record:
+            by_id[str(record.get("id", len(by_id)))] = record
+    messages = [message for item in by_id.values() for message in _messages(item)]
+    yield RawConversation(first_of(records, "sessionId"), messages)
+
+
+def _messages(item: Json) -> Iterator[Message]:
+    content, at = item.get("displayContent") or item.get("content"), item.get("timestamp")
+    if item.get("type") == USER:
+        if not is_slash_command(typed := text_of(content).partition(_FILES)[0]):
+            yield Message(USER, typed, at)
+    elif item.get("type") == NAME:
+        parts = content if isinstance(content, list) else [content]
+        yield Message(ASSISTANT, [p for p in parts if not object_in(p).get("thought")], at)
+        for call in objects_in(item.get("toolCalls")):
+            yield action_of(call.get("args"))
+            if call.get("status") == "cancelled":
+                yield Message(REJECTION)
+            elif call.get("name") == _QUESTION_TOOL:
+                yield from _answers(call, at)
+
+
+def _answers(call: Json, at: Any) -> Iterator[Message]:
+    for part in objects_in(call.get("result")):
+        response = object_in(object_in(part.get("functionResponse")).get("response"))
+        answers = object_in(object_in(response.get("output")).get("answers"))
+        for number, asked in enumerate(objects_in(object_in(call.get("args")).get("questions"))):
+            yield Message(ASSISTANT, asked.get("question"), at)
+            yield Message(USER, answers.get(str(number)), at)

@@ -1,0 +1,129 @@
+"""The whole loop, through the hooks in the files that `setup` wrote."""
+
+import json
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.agents import Claude, Codex, CopilotCli, Cursor, Gemini
+
+TYPED = "Please add a nickname column to the accounts table"
+REJECTION = "The user doesn't want to proceed with this tool use. To proceed, the user said:\n"
+LESSON = {
+    "id": "migrations",
+    "content": "To add a column to a database table, write an Alembic migration.",
+    "queries": ["how to write a migration"],
+    "prompts": ["add a column to the orders database table", TYPED],
+    "commands": ["psql"],
+}
+PENDING = ("retrospective", "run", "--pending")
+
+
+def say(agent, role, content):
+    record = {"type": role, "sessionId": agent.session, "message": {"content": content}}
+    with open(agent.transcript, "a", encoding="utf-8") as file:
+        print(json.dumps(record), file=file)
+
+
+def correct(agent):
+    say(agent, "user", TYPED)
+    say(agent, "assistant", [{"type": "tool_use", "id": "1", "input": {"command": "psql -f a"}}])
+    result = {"type": "tool_result", "tool_use_id": "1", "is_error": True}
+    say(agent, "user", [result | {"content": f"{REJECTION}Use Alembic for that."}])
+
+
+def learning_check(app):
+    return next(check for check in app.ok("doctor")["checks"] if check["name"] == "learning")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+def test_a_correction_comes_back_as_a_tested_diff_and_is_delivered(app, judge):
+    app.ok("setup", "claude", "--learn")
+    config = ".memory/memory.config.json"
+    app.write(config, app.load(config) | {"git": {"auto_commit": True}})
+    app.git("config", "memory.judge", judge.prints({"candidates": [LESSON]}))
+    head, first = app.commit(), Claude(app)
+    first.start()
+    correct(first)
+    assert first.fire("Stop") == first.fire("SessionEnd", reason="other") == []
+    wait_until(lambda: learning_check(app)["message"] == "No session is pending.")
+
+    [asked] = judge.prompts
+    row = {"request": TYPED, "agent_did": ["psql -f a"], "correction": "Use Alembic for that."}
+    assert asked.index(json.dumps(row)) < asked.index("The conversation:")
+    assert app.git("rev-parse", "HEAD") == head
+    assert "?? .memory/memories/migrations.json" in app.git("status", "--short")
+    files = app.files()
+    assert any(LESSON["prompts"][0].encode() in d for p, d in files.items() if "test-cases" in p)
+    assert not any(TYPED.encode() in data for data in files.values())
+    assert app.ok("test")["ok"]
+
+    second = Claude(app, "s2")
+    assert "Alembic" in second.prompt("add a column to the invoices database table")
+    assert "Alembic" in Claude(app, "s3").run("psql -c 'select 1'")
+    copy = Path(first.transcript)
+    copy.write_text(copy.read_text("utf-8").replace('"s1"', '"s2"'), "utf-8")
+    second.fire("SessionEnd", reason="other")
+    wait_until(lambda: learning_check(app)["message"] == "No session is pending.")
+    assert (app.files(), len(judge.prompts)) == (files, 1)
+
+
+@pytest.mark.parametrize(
+    ("client", "end"),
+    [
+        *((Claude, "SessionEnd"), (Claude, "PreCompact"), (Codex, "SessionEnd")),
+        *((Cursor, "sessionEnd"), (Gemini, "SessionEnd"), (CopilotCli, "Stop")),
+    ],
+)
+def test_without_learn_a_session_only_waits(app, judge, client, end):
+    app.ok("setup", client.SETUP)
+    app.git("config", "memory.judge", judge.prints([]))
+    correct(agent := client(app))
+    assert agent.fire(end, transcript_path=agent.transcript) == []
+    later = client(app, "s2")
+    later.transcript += ".2"
+    assert "1 earlier session pending" in later.start()
+    assert judge.prompts == []
+
+
+def test_pending_sessions_are_answered_one_packet_at_a_time(app):
+    app.ok("setup", "claude")
+    for name in ("first", "second"):
+        agent = Claude(app, name)
+        agent.transcript += name
+        say(agent, "user", f"The {name} session.")
+        agent.fire("SessionEnd")
+    assert app.fails(*PENDING, "--judge", "exit 3")["error"] == "judge_failed"
+    assert "Pending: 2 sessions. The last run failed" in learning_check(app)["message"]
+    assert "The second session." in app.ok(*PENDING, "--packet")["prompt"]
+    answer = (*PENDING, "--answer", "-")
+    assert app.ok(*answer, stdin=[LESSON])["remaining"] == 1
+    assert app.ok(*answer, stdin=[LESSON])["turns_read"] == 0
+    assert "The first session." in app.ok(*PENDING, "--packet")["prompt"]
+    assert app.ok(*answer, stdin=[LESSON])["known"] == 1
+    assert learning_check(app)["message"] == "No session is pending."
+
+
+def test_with_no_judge_the_agent_is_asked_rarely_and_once(app):
+    app.ok("setup", "claude", "--learn")
+    app.ok("setup", "claude")
+    say(agent := Claude(app), "user", "Don't change the API, and add a flag.")
+    assert agent.fire("Stop") == []
+    correct(agent)
+    assert agent.fire("Stop", stop_hook_active=True) == []
+    [reply] = agent.fire("Stop")
+    assert reply["decision"] == "block"
+    assert "--packet" in reply["reason"]
+    say(agent, "user", reply["reason"])
+    for number in range(19):
+        say(agent, "user", f"Now step {number}.")
+    assert agent.fire("Stop") == []
+    say(agent, "user", "And the last step.")
+    assert "long session" in agent.fire("Stop")[0]["reason"]
