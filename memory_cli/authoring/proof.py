@@ -160,13 +160,20 @@ def _new_failures(after: Snapshot, before: Snapshot, entry: Entry) -> list[Failu
         if not passes_unflagged(before, case, probe)
     }
     return [
-        failure
+        _without_repeated_ids(failure)
         for case in Cases.of(after).for_entry(entry.id)
         for probe in case.probes
         if probe not in failed_already
         and (failure := failure_of(after, case, probe))
         and not failure.by_flag
     ]
+
+
+def _without_repeated_ids(failure: Failure) -> Failure:
+    """All of `found_ids` outrank what is not found at all, so the first stands for them."""
+    if failure.reason == "not_found":
+        failure.outranked_by = failure.outranked_by[:1]
+    return failure
 
 
 def _check_other_tests(

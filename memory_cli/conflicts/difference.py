@@ -139,7 +139,7 @@ def quote(words: Sequence[Token]) -> str:
     return f'"{" ".join(word.text for word in words[:_QUOTED])}{" …" * (len(words) > _QUOTED)}"'
 
 
-def _with_prefixes_read(words: Sequence[Token], others: Sequence[Token]) -> list[Token]:
+def _with_prefixes_read(words: Sequence[Token], others: Sequence[Token]) -> tuple[Token, ...]:
     """ "Unsigned" is "not signed", where the other text has "signed"."""
     by_key = {word.key: word for word in others if word.is_content}
 
@@ -152,7 +152,7 @@ def _with_prefixes_read(words: Sequence[Token], others: Sequence[Token]) -> list
             return word
         return word._replace(key=base.key, family=base.family, negates=not base.negates)
 
-    return list(map(read, words))
+    return tuple(map(read, words))
 
 
 def _own(words: Sequence[Token], others: Sequence[Token]) -> list[Token]:

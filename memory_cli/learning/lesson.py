@@ -124,6 +124,8 @@ def _add_or_propose(change: Change, candidate: Json) -> Json:
     replaced = [each for each in replaced or successors if each not in copies]
     if copies and not replaced:
         return {"status": "known", "id": copies[0]}
+    if candidate["id"] in copies:
+        candidate = candidate | {"id": f"{candidate['id']}-{len(copies) + 1}"}
     try:
         if replaced:
             ids = [corpus.require(each).id for each in replaced]

@@ -42,3 +42,10 @@ def test_a_conflict_names_the_query_that_would_fail_next(project):
     assert "--keyword 'release cadence'" in result["message"]
     assert "--supersedes day" in result["message"]
     project.ok(*words, "--keyword", "release cadence", "--supersedes", "day")
+
+
+def test_a_refusal_lists_what_was_found_instead_once(project):
+    project.memory("train", "The release train leaves on Mondays.")
+    project.memory("notes", "Ann writes the notes of a release.")
+    (failure,) = project.fails("add", "Lunch is at noon.", "-q", "release")["failures"]
+    assert (len(failure["found_ids"]), len(failure["outranked_by"])) == (2, 1)

@@ -114,12 +114,15 @@ def test_a_candidate_that_may_correct_a_memory_is_proposed(store, judged):
     assert [outcome["status"] for outcome in judged(other)["results"]] == ["proposed"]
 
 
-@pytest.mark.parametrize("more", [{}, {"supersedes": ["friday"]}])
+@pytest.mark.parametrize("more", [{}, {"supersedes": ["friday"]}, {"id": "deploy-day"}])
 def test_a_change_back_to_a_retired_value_is_proposed(store, judged, more):
     friday = "Production deploys go out on Fridays."
     store.ok("add", friday, "--id", "friday", "--supersedes", "deploy-day")
     back = {"content": "Production deploys go out on Tuesdays.", "queries": ["when do we deploy"]}
-    assert judged(back | more)["proposed"] == 1
+    [outcome] = judged(back | more)["results"]
+    store.ok("review", "apply", outcome["review"])
+    found = {hit["content"] for hit in store.ok("search", "deploys")["matches"]}
+    assert found & {back["content"], friday} == {back["content"]}
 
 
 def test_a_moment_that_does_not_hold_is_left_out_and_the_lesson_kept(store, judged):
