@@ -88,14 +88,19 @@ def test_dry_run_status_commit_and_remove(project, setup):
     assert state() == before
 
 
-def test_two_stores_of_one_repository_are_set_up_apart(folder, setup):
+def test_two_stores_are_guarded_until_the_last_check_is_removed(folder, setup):
     folder.git("init")
     one, two = (Project(folder.root / name) for name in ("one", "two"))
     for store in (one, two):
         store.ok("init")
         setup(store)
     setup(one, remove=True)
-    assert [hook_status(Workspace(store.root)).installed for store in (one, two)] == [False, True]
+    assert [hook_status(Workspace(store.root)).installed for store in (one, two)] == [True, True]
+    script = folder.read(".git/hooks/pre-commit")
+    assert "--store=two" in script and "--store=one" not in script
+    setup(two, remove=True)
+    assert not any(hook_status(Workspace(store.root)).installed for store in (one, two))
+    assert not any((store.root / ".gitattributes").exists() for store in (one, two))
 
 
 def test_the_pre_commit_framework_runs_the_published_hook(project, tmp_path):
