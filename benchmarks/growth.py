@@ -27,7 +27,7 @@ class Command(NamedTuple):
     line: str
     # The folder that it runs in, from `prepare`.
     folder: str = "store"
-    # It runs on a new copy of the folder each time.
+    # The folder is reset afterwards.
     writes: bool = False
     stdin: str = ""
 
@@ -165,6 +165,7 @@ def _prepare_stores(folder: Path, size: int, chance: random.Random) -> None:
         (folder / name).mkdir()
         git(folder / name, "init", "-q")
         _run(folder / name, "init")
+        _commit(folder / name)
     _run(folder / "wiki", "ingest --dir ../pages")
 
 
@@ -192,18 +193,19 @@ def _run(root: Path, line: str, stdin: str = "") -> Usage:
 
 def measure(folder: Path, command: Command) -> Usage:
     root = folder / command.folder
+    usage = _run(root, command.line, command.stdin)
     if command.writes:
-        shutil.rmtree(folder / "copy", ignore_errors=True)
-        root = shutil.copytree(root, folder / "copy")
+        git(root, "reset", "-q", "--hard")
+        git(root, "clean", "-qfdx")
         _warm_up(root)
-    return _run(root, command.line, command.stdin)
+    return usage
 
 
 def _warm_up(root: Path) -> None:
-    """Index the store, so that the command is not charged for that."""
+    """Bring both indexes up to date, so that no command is charged for that."""
     if (root / "memories").is_dir():
         time.sleep(0.05)  # or the newest files are read again
-        _run(root, "reindex")
+        _run(root, "list --untested --limit 1")
 
 
 def print_table(size: int, runs: int, verbs: Sequence[str]) -> bool:

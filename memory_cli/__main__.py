@@ -19,8 +19,21 @@ def run() -> int:
         from memory_cli.cli import main
 
         code = main()
+    _exit_at_once(code)
     gc.freeze()
     return code
+
+
+def _exit_at_once(code: int) -> None:
+    """Taking every module apart is a tenth of a search. Returns if work may be due at exit."""
+    if "atexit" in sys.modules or "threading" in sys.modules or sys.getprofile() or sys.gettrace():
+        return
+    try:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+    except OSError:
+        return
+    os._exit(code)
 
 
 def _serve_hook(words: list[str]) -> int | None:

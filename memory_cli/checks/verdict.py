@@ -7,7 +7,7 @@ from memory_cli.checks.filler import missing_words
 from memory_cli.checks.what_if import without_flags
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Refused, clipped, plural, quote_each
-from memory_cli.search.ranking import Ranker
+from memory_cli.search.ranking import Hit, Ranker
 from memory_cli.store import layout
 from memory_cli.store.cases import Case, Probe
 from memory_cli.store.entry import Entry
@@ -78,20 +78,28 @@ def passes_unflagged(snapshot: Snapshot, case: Case, probe: Probe) -> bool:
 
 def _query_passes(snapshot: Snapshot, case: Case, query: str) -> bool:
     ranker, max_rank = Ranker.of(snapshot), _max_rank(snapshot, case)
-
-    def is_wanted(entry: Entry) -> bool:
-        return entry.id == case.memory_id and not _missing_phrases(case, entry)
-
     try:
         if max_rank is None and not case.must_not_return:
             # Any rank will do, so nothing below the memory matters.
-            return bool(ranker.rank(query, 1, is_wanted))
-        hits = ranker.rank(query, max_rank)
+            return bool(ranker.rank(query, 1, lambda entry: _is_wanted(case, entry)))
+        return hits_pass(snapshot, case, ranker.rank(query, max_rank))
     except Refused:
         return False
+
+
+def hits_pass(snapshot: Snapshot, case: Case, hits: list[Hit], depth: int | None = None) -> bool:
+    """Whether a query's hits show that it passes. `depth` is where they were cut off, if at all."""
+    max_rank = _max_rank(snapshot, case)
+    if depth and case.must_not_return and (max_rank is None or max_rank > depth):
+        return False
+    hits, entry_at = hits[:max_rank], Corpus.of(snapshot).entry_at
     return not any(hit.id in case.must_not_return for hit in hits) and any(
-        is_wanted(ranker.corpus.entry_at(hit.document)) for hit in hits if hit.id == case.memory_id
+        _is_wanted(case, entry_at(hit.document)) for hit in hits if hit.id == case.memory_id
     )
+
+
+def _is_wanted(case: Case, entry: Entry) -> bool:
+    return entry.id == case.memory_id and not _missing_phrases(case, entry)
 
 
 def failures_of(snapshot: Snapshot, case: Case) -> list[Failure]:

@@ -31,9 +31,9 @@ class NearMemory(NamedTuple):
 class Nearest:
     def __init__(self, snapshot: Snapshot) -> None:
         self._corpus = corpus = Corpus.of(snapshot)
-        self._ids, self._lengths = map(corpus.index.column, ("id", "length"))
+        self._ids, self._lengths = map(corpus.index.by_number, ("id", "length"))
         self._left_out = {*corpus.hidden, *corpus.index.having("page")}
-        self._sections = corpus.index.column("section")
+        self._sections = corpus.index.by_number("section")
         self._size = corpus.index.count
         self._holders: dict[str, frozenset[int]] = {}
         self._narrowed: dict[tuple[str, ...], list[int]] = {}

@@ -88,7 +88,7 @@ class Cases:
     def unreadable_for(self, entry_id: str) -> list[Notice]:
         """What is wrong with the file named for this entry, if it holds no test case."""
         path = layout.test_case_path(entry_id)
-        paths, targets = map(self.index.column, ("path", "target"))
+        paths, targets = map(self.index.by_number, ("path", "target"))
         is_lost = any(paths[n] == path and not targets[n] for n in self.index.having("notices"))
         return [notice for notice in self.notices() if notice.path == path] if is_lost else []
 
@@ -99,14 +99,16 @@ class Cases:
             texts = [entry.id, entry.content, entry.subject, entry.title, *entry.tags]
             texts += [*entry.keywords, *entry.aliases, *entry.triggers]
             add_terms(analyzer_of(self.snapshot.config), terms, texts, 1)
-        lengths, places, paths = map(self.index.column, ("length", "place", "path"))
+        lengths, places, paths = map(self.index.by_number, ("length", "place", "path"))
         shares: defaultdict[int, float] = defaultdict(float)
         for term in terms:
             numbers, _ = self.index.postings(term)
             idf = math.log(2 + 1000 / (len(numbers) + 1))
             for number in numbers:
                 shares[number] += idf / lengths[number]
-        best = heapq.nlargest(limit, shares, key=lambda n: (shares[n], paths[n], places[n]))
+        least = min(heapq.nlargest(limit, shares.values()), default=0)
+        leading = [number for number, share in shares.items() if share >= least]
+        best = heapq.nlargest(limit, leading, key=lambda n: (shares[n], paths[n], places[n]))
         near = [(self._case(number - places[number]), places[number]) for number in best]
         return [(case, case.probes[place - 1]) for case, place in near]
 

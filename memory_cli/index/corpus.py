@@ -33,7 +33,7 @@ class Corpus:
 
     def first_document(self, number: int) -> int:
         """The first document of the entry that document `number` is a section of."""
-        return number - int(self.index.column("section")[number] or 0)
+        return number - int(self.index.by_number("section")[number] or 0)
 
     def entry_at(self, number: int) -> Entry:
         entry = self._parse(self.first_document(number)).entry

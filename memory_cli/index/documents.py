@@ -73,13 +73,13 @@ def read_record(record: bytes) -> Parsed:
 
 
 def first_document_of(index: Index, entry: Entry) -> int:
-    paths = index.column("path")
+    paths = index.by_number("path")
     return next(n for n in index.having(f"id:{fold_id(entry.id)}") if paths[n] == entry.path)
 
 
 def documents_from(index: Index, first: int) -> range:
     """All documents of the entry that starts at `first`."""
-    sections, end = index.column("section"), first + 1
+    sections, end = index.by_number("section"), first + 1
     while end < len(sections) and sections[end] == end - first:
         end += 1
     return range(first, end)

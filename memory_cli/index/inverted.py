@@ -22,6 +22,9 @@ class _Pool:
         self.columns: dict[str, list[Any]] = {}
         self.segment_words: list[str] | None = None
         self.added_words: list[str] = []
+        self._added_by_path: dict[str, list[int]] = {}
+        # How many documents have a length, and the sum of those, before each added document.
+        self._totals: list[tuple[int, int]] = []
 
     @property
     def size(self) -> int:
@@ -37,6 +40,7 @@ class _Pool:
             weights.append(weight)
         for name, values in self.columns.items():
             values.append(document.columns.get(name))
+        self._added_by_path.setdefault(document.columns["path"], []).append(number)
         self.added.append(document)
 
     def column(self, name: str) -> list[Any]:
@@ -44,6 +48,29 @@ class _Pool:
             added = [document.columns.get(name) for document in self.added]
             self.columns[name] = self.segment.column(name) + added
         return self.columns[name]
+
+    def documents_of(self, path: str) -> list[int]:
+        """Of every version of a file. In the segment they have consecutive numbers."""
+        paths = self.column("path")
+        start = end = self._first_in_segment.get(path, self.first_added)
+        while end < self.first_added and paths[end] == path:
+            end += 1
+        return [*range(start, end), *self._added_by_path.get(path, ())]
+
+    @cached_property
+    def _first_in_segment(self) -> dict[str, int]:
+        numbers = range(self.first_added - 1, -1, -1)
+        return dict(zip(reversed(self.column("path")[: self.first_added]), numbers, strict=True))
+
+    def totals(self, size: int) -> tuple[int, int]:
+        """`_count_and_sum` of the lengths of the first `size` documents."""
+        lengths, totals = self.column("length"), self._totals
+        if not totals:
+            totals.append(_count_and_sum(lengths[: self.first_added]))
+        for length in lengths[self.first_added + len(totals) - 1 : size]:
+            count, total = totals[-1]
+            totals.append((count + (length is not None), total + (length or 0)))
+        return totals[size - self.first_added]
 
     def sorted_words(self) -> tuple[list[str], list[str]]:
         if self.segment_words is None:
@@ -69,14 +96,10 @@ class Index:
         """A new index, with the documents of `paths` removed and `documents` added."""
         pool = self._pool
         # The pool is shared, so hide what other overlays have added to it since.
-        gone = {*self.gone, *range(self.size, pool.size)}
-        if paths:
-            known = self.column("path")
-            for path in set(paths).intersection(known):
-                gone.update(self._documents_of(path, known))
+        gone = [*range(self.size, pool.size), *(n for p in paths for n in pool.documents_of(p))]
         for document in documents:
             pool.add(document)
-        return Index(pool, frozenset(gone))
+        return Index(pool, self.gone.union(gone) if gone else self.gone)
 
     def postings(self, term: str) -> Postings:
         """The documents that have `term`, and its weight in each."""
@@ -103,6 +126,10 @@ class Index:
             self._columns[name] = values
         return self._columns[name]
 
+    def by_number(self, name: str) -> list[Any]:
+        """A column that is not copied, for looking up live documents. Others are in it too."""
+        return self._pool.column(name)
+
     def record(self, number: int) -> bytes:
         pool = self._pool
         if number < pool.first_added:
@@ -118,10 +145,20 @@ class Index:
             )
         return sorted(found)
 
-    @cached_property
+    @property
     def count(self) -> int:
+        return self._totals[0]
+
+    @property
+    def mean_length(self) -> float:
+        return self._totals[1] / (self.count or 1)
+
+    @cached_property
+    def _totals(self) -> tuple[int, int]:
         """Of live documents alone, so that an updated index ranks as a rebuilt one."""
-        return self.size - self.column("length").count(None)
+        count, total = self._pool.totals(self.size)
+        lost = _count_and_sum(list(map(self.by_number("length").__getitem__, self.gone)))
+        return count - lost[0], total - lost[1]
 
     @property
     def segment(self) -> Segment:
@@ -134,13 +171,6 @@ class Index:
         numbers = range(first, self.size)
         return [self._pool.added[number - first] for number in numbers if number not in self.gone]
 
-    def _documents_of(self, path: str, known: list[Any]) -> range:
-        """A file's documents have consecutive numbers."""
-        start = end = self._first_numbers[path]
-        while end < len(known) and known[end] == path:
-            end += 1
-        return range(start, end)
 
-    @cached_property
-    def _first_numbers(self) -> dict[str, int]:
-        return dict(zip(reversed(self.column("path")), range(self.size - 1, -1, -1), strict=True))
+def _count_and_sum(lengths: list[int | None]) -> tuple[int, int]:
+    return len(lengths) - lengths.count(None), sum(filter(None, lengths))

@@ -48,7 +48,7 @@ class _CachedIndex(NamedTuple):
 
 
 def index_of(snapshot: Snapshot, area: Area) -> Index:
-    indexes = snapshot.derived(_indexes)
+    indexes: dict[str, Index] = snapshot.indexes
     if area.name not in indexes:
         if isinstance(snapshot, WorkTree):
             index = _refresh(snapshot, area)
@@ -70,11 +70,7 @@ def discard(snapshot: Snapshot, area: Area) -> None:
                 path.unlink()
 
 
-def _indexes(_: Snapshot) -> dict[str, Index]:
-    return {}
-
-
-def _last_overlays(_: Snapshot) -> dict[str, tuple[dict[str, bytes | None], Index]]:
+def _last_overlays(_: Snapshot) -> dict[str, tuple[Edits, Index]]:
     return {}
 
 
@@ -121,11 +117,10 @@ def _overlay_edits(snapshot: Edited, area: Area) -> Index:
 
 
 def _changed_paths(old: Edits, new: Edits) -> set[str]:
-    paths, size = list(new), len(old)
-    # In a batch the edits only grow, which lists tell much faster than sets.
-    if paths[:size] == list(old) and list(new.values())[:size] == list(old.values()):
-        return set(paths[size:])
-    return {path for path, _ in old.items() ^ new.items()}
+    from memory_cli.store.edit_log import EditLog
+
+    written = new.paths_written_since(old) if isinstance(new, EditLog) else {*old, *new}
+    return {path for path in written if old.get(path, False) != new.get(path, False)}
 
 
 def _overlay_on_work_tree(snapshot: Snapshot, area: Area) -> Index:

@@ -202,7 +202,7 @@ def _run_pass(
             each["status"] if each["status"] in _OUTCOMES else "refused" for each in outcomes
         ]
         if {"added", "proposed"}.isdisjoint(statuses):
-            change.edits.clear()
+            change.discard_edits()
         else:
             result.episode = episode
         if _is_queued(workspace, transcript):

@@ -91,14 +91,14 @@ class Compounds:
         return {number for term in word.terms for number in self._index.postings(term)[0]}
 
     def _shortest(self, numbers: set[int]) -> list[int]:
-        lengths, paths = map(self._index.column, ("length", "path"))
+        lengths, paths = map(self._index.by_number, ("length", "path"))
         return sorted(numbers, key=lambda n: (lengths[n], paths[n], n))[:_MAX_TEXTS_READ]
 
     def _has_pair(self, number: int, first: Word, second: Word) -> bool:
         entry = self._corpus.entry_at(number)
         texts = [entry.content, entry.subject, entry.summary, *entry.keywords]
         if entry.sections:
-            section = entry.sections[self._index.column("section")[number]]
+            section = entry.sections[self._index.by_number("section")[number]]
             texts = [entry.title, section["heading"], section["text"]]
         return any(
             set(one.terms) & set(first.terms) and set(other.terms) & set(second.terms)

@@ -63,7 +63,7 @@ class Fusion:
                 fused.add(name, self._drop_hidden(lane.scores(query, fused)))
 
     def _best_turns(self, fused: Fused) -> Scores:
-        sessions, paths = map(self._corpus.index.column, ("session", "path"))
+        sessions, paths = map(self._corpus.index.by_number, ("session", "path"))
         hits = best(fused.total, _SEED_HITS, paths)
         return {number: score for number, score in hits.items() if sessions[number]}
 

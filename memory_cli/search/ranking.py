@@ -66,7 +66,7 @@ class Ranker:
 
     def missing_words(self, query: str, entry: Entry) -> list[str]:
         """The words of the query that earn `entry` nothing."""
-        ids = self.corpus.index.column("id")
+        ids = self.corpus.index.by_number("id")
         found = self.fusion.lexical.scores_by_word(self.corpus.analyzer.words(query))
         return [word.text for word in found if all(ids[n] != entry.id for n in found[word])]
 
@@ -89,7 +89,7 @@ class Ranker:
 
     def _hits(self, query: str, intent: Intent | None, expected: int) -> Iterator[Hit]:
         scoring = self.scoring(query, intent)
-        ids = self.corpus.index.column("id")
+        ids = self.corpus.index.by_number("id")
         seen = set()
         for number, score in scoring.in_order(expected):
             if ids[number] in seen:
@@ -129,7 +129,7 @@ class SubstringRanker(Ranker):
         return [Notice("reference_store", layout.CONFIG, message)]
 
     def _hits(self, query: str, intent: Intent | None, expected: int) -> Iterator[Hit]:
-        ids = self.corpus.index.column("id")
+        ids = self.corpus.index.by_number("id")
         return (Hit(ids[n], score, n) for n, score in self.substring.ranked(query))
 
     @cached_property

@@ -26,7 +26,7 @@ class Scoring:
         self._corpus = corpus
         self._intent = intent
         self._priorities, self._sessions, self._needs_review = map(
-            corpus.index.column, ("priority", "session", "needs_review")
+            corpus.index.by_number, ("priority", "session", "needs_review")
         )
         self._max_gain = _MAX_PRIORITY_GAIN * (intent.max_gain if intent else 1)
         self._lift = 0.0
@@ -54,7 +54,7 @@ class Scoring:
 
     def in_order(self, batch: int) -> Iterator[tuple[int, float]]:
         """Best first, sorting only about as many as are asked for."""
-        ids, sections, paths = map(self._corpus.index.column, ("id", "section", "path"))
+        ids, sections, paths = map(self._corpus.index.by_number, ("id", "section", "path"))
         total = self.fused.total
         given: set[int] = set()
         while True:

@@ -1,5 +1,6 @@
 """A change: a set of file writes and removals. Nothing else writes to a store."""
 
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from memory_cli.store import allowed_secrets, journal, json_edit, layout, limits
 from memory_cli.store.allowed_secrets import secrets_in_file
 from memory_cli.store.config import with_setting
 from memory_cli.store.decoding import Unreadable, parse_object
+from memory_cli.store.edit_log import EditLog
 from memory_cli.store.layers import includer_of
 from memory_cli.store.lock import write_lock
 from memory_cli.store.reading import current
@@ -21,6 +23,8 @@ from memory_cli.store.work_tree import WorkTree
 from memory_cli.store.workspace import Workspace
 
 CHECKS = ("conflict", "unfindable", "regression", "secret")
+# A proof compares with the store as it was a few writes ago.
+_RECENT_SNAPSHOTS = 8
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,11 @@ class Change:
         self.after = before
         self.workspace = before.workspace
         self.options = options
-        self.edits: dict[str, bytes | None] = {}
+        self.edits = EditLog()
         self.warnings: list[Notice] = []
         # What each file held when this change first meant to replace it.
         self._found: dict[str, bytes | Unreadable | None] = {}
+        self._recent: deque[Snapshot] = deque()
 
     def write(self, path: str, data: bytes | None) -> None:
         """Set a file's bytes. None removes it."""
@@ -62,8 +67,14 @@ class Change:
     def write_all(self, edits: dict[str, bytes | None]) -> None:
         new = [path for path in edits if path not in self._found and "\0" not in path]
         self._found |= dict.fromkeys(new) | dict(self.before.read_many(new))
-        self.edits.update(edits)
+        self.edits = self.edits.extended(edits)
         self.after = self.before.edited(self.edits)
+        self._recent.append(self.after)
+        if len(self._recent) > _RECENT_SNAPSHOTS:
+            self._recent.popleft().drop_derived()
+
+    def discard_edits(self) -> None:
+        self.edits, self.after = EditLog(), self.before
 
     def remove(self, path: str) -> None:
         self.write(path, None)
@@ -71,7 +82,7 @@ class Change:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Take back the edits made inside if they end in a refusal."""
-        edits, after, warnings = dict(self.edits), self.after, len(self.warnings)
+        edits, after, warnings = self.edits, self.after, len(self.warnings)
         try:
             yield
         except Refused:
@@ -144,7 +155,7 @@ class Change:
         if self.options.commit or (edits and self.after.config["git.auto_commit"]):
             written.commit = self._commit(message)
         self.before = self.after = WorkTree(self.workspace)
-        self.edits, self.warnings, self._found = {}, [], {}
+        self.edits, self.warnings, self._found = EditLog(), [], {}
         return written
 
     def _old(self, path: str) -> bytes | None:

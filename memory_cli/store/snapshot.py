@@ -38,6 +38,8 @@ class Snapshot(ABC):
         self.dates_from_history = False
         # Trouble met while listing, such as a link that was not followed.
         self.notices: list[Notice] = []
+        # By area. They outlast `drop_derived`, so that a document keeps its number.
+        self.indexes: dict[str, Any] = {}
         self._derived: dict[Callable[..., Any], Any] = {}
 
     def for_user(self, *, dates_from_history: bool = False) -> Snapshot:
@@ -105,6 +107,10 @@ class Snapshot(ABC):
         made: T = self._derived[make]
         return made
 
+    def drop_derived(self) -> None:
+        """What is derived points back here, so without this it waits for the cycle collector."""
+        self._derived.clear()
+
 
 class EmptySnapshot(Snapshot):
     """A store where there is none yet, as before the first commit."""
@@ -117,13 +123,13 @@ class EmptySnapshot(Snapshot):
 
 
 class Edited(Snapshot):
-    """Another snapshot with proposed edits on top."""
+    """Another snapshot with proposed edits on top, which may not change afterwards."""
 
     def __init__(self, base: Snapshot, edits: Edits) -> None:
         super().__init__(base.workspace, base.now)
         self.dates_from_history = base.dates_from_history
         self.base = base
-        self.edits = dict(edits)
+        self.edits = edits
         self.notices = base.notices
         if layout.CONFIG not in edits:
             self.config = base.config

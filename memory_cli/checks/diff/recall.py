@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from memory_cli.checks.verdict import Failure, failure_of, is_run
+from memory_cli.checks.verdict import Failure, failure_of, hits_pass, is_run
 from memory_cli.index.cases import Cases
 from memory_cli.results import Refused
-from memory_cli.search.ranking import Ranker
+from memory_cli.search.ranking import Hit, Ranker
 from memory_cli.store.cases import Case, Probe
 from memory_cli.store.snapshot import Snapshot
 
@@ -44,22 +44,16 @@ def compare_recall(before: Snapshot, after: Snapshot, new_ids: Mapping[str, str]
     outcomes = Outcomes()
     for done, ((entry_id, probe), cases) in enumerate(news.items(), 1):
         old_cases = olds.get((old_ids.get(entry_id, entry_id), probe), [])
-        failure, old_failure = (
-            _worst_failure(after, cases, probe),
-            _worst_failure(before, old_cases, probe),
-        )
+        depth = max(_RANK_DEPTH, *(case.max_rank or 0 for case in (*cases, *old_cases)))
+        failure, now = _failure_and_rank(after, cases, probe, depth)
+        old_failure, was = _failure_and_rank(before, old_cases, probe, depth)
         if failure and (not old_failure or _is_blocking(failure) > _is_blocking(old_failure)):
             outcomes.broken.append(failure)
         elif old_failure and not failure:
             path = after.workspace.shown(cases[0].path)
             outcomes.fixed.append(Fixed(entry_id, probe.text, path, probe.kind))
-        if old_cases and probe.kind == "query":
-            query = probe.text
-            depth = max(_RANK_DEPTH, *(case.max_rank or 0 for case in (*cases, *old_cases)))
-            was = _rank(before, old_cases[0].memory_id, query, depth)
-            now = _rank(after, entry_id, query, depth)
-            if was != now:
-                outcomes.rank_changes.append(RankChange(entry_id, query, was, now))
+        if old_cases and was != now:
+            outcomes.rank_changes.append(RankChange(entry_id, probe.text, was, now))
         after.workspace.progress("Comparing", done, len(news))
     outcomes.broken.sort(key=lambda failure: (not _is_blocking(failure), -failure.priority))
     outcomes.rank_changes.sort(key=lambda change: -_reciprocal_rank_loss(change))
@@ -74,21 +68,26 @@ def _cases_by_probe(snapshot: Snapshot) -> dict[tuple[str, Probe], list[Case]]:
     return asked
 
 
-def _worst_failure(snapshot: Snapshot, cases: list[Case], probe: Probe) -> Failure | None:
-    failures = filter(None, (failure_of(snapshot, case, probe) for case in cases))
-    return max(failures, key=lambda failure: failure.priority, default=None)
+def _failure_and_rank(
+    snapshot: Snapshot, cases: list[Case], probe: Probe, depth: int
+) -> tuple[Failure | None, int | None]:
+    """The worst failure of one entry's cases, and its rank. One search mostly gives both."""
+    hits = _hits(snapshot, probe.text, depth) if cases and probe.kind == "query" else []
+    in_doubt = (case for case in cases if not hits_pass(snapshot, case, hits, depth))
+    failures = filter(None, (failure_of(snapshot, case, probe) for case in in_doubt))
+    ranks = (rank for rank, hit in enumerate(hits, 1) if hit.id == cases[0].memory_id)
+    return max(failures, key=lambda failure: failure.priority, default=None), next(ranks, None)
 
 
 def _is_blocking(failure: Failure) -> bool:
     return failure.severity == "blocking"
 
 
-def _rank(snapshot: Snapshot, entry_id: str, query: str, depth: int) -> int | None:
+def _hits(snapshot: Snapshot, query: str, depth: int) -> list[Hit]:
     try:
-        ids = [hit.id for hit in Ranker.of(snapshot).rank(query, depth)]
+        return Ranker.of(snapshot).rank(query, depth)
     except Refused:
-        return None
-    return ids.index(entry_id) + 1 if entry_id in ids else None
+        return []
 
 
 def _reciprocal_rank_loss(change: RankChange) -> float:

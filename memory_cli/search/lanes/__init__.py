@@ -81,5 +81,7 @@ def _nth_highest(scores: Scores, count: int) -> float:
 
 
 def add_to(total: Scores, scores: Scores) -> None:
-    for number, score in scores.items():
-        total[number] = total.get(number, 0.0) + score
+    # Two words share few documents, so most of this is a copy.
+    sums = {number: total[number] + scores[number] for number in total.keys() & scores.keys()}
+    total.update(scores)
+    total.update(sums)

@@ -29,7 +29,7 @@ class GraphLane(Lane):
         Adding instead would let two linked near misses overtake the exact match.
         """
         found, raised = fused.total, {}
-        hits = best(found, _SEED_HITS, self._corpus.index.column("path"))
+        hits = best(found, _SEED_HITS, self._corpus.index.by_number("path"))
         for first, given in self._spread(hits).items():
             number = best_document(self._corpus.index, first, found)
             if (lacking := given - found.get(number, 0)) > 0:

@@ -9,7 +9,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
-from string import ascii_lowercase
 
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import CONTENT_WEIGHT
@@ -24,6 +23,7 @@ _LENGTH_PADDING = 8
 _REFERENCE_SHARE = 0.3
 _FUZZY_WEIGHT = 0.7
 _MAX_FUZZY_TERMS = 20
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _SHORTEST_PREFIX = 3
 _SHORTEST_MISSPELLING = 5
 # With another first letter, a shorter word is too often another word: docker and locker.
@@ -34,9 +34,9 @@ class LexicalLane(Lane):
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._index = corpus.index
-        self._lengths = self._index.column("length")
+        self._lengths = self._index.by_number("length")
         self._count = self._index.count
-        mean_length = sum(filter(None, self._lengths)) / (self._count or 1)
+        mean_length = self._index.mean_length
         # BM25's k1 * (1 - b + b * length / mean_length), as floor + slope * length.
         self._slope = CONTENT_WEIGHT * _K1 * _B / (mean_length + _LENGTH_PADDING)
         self._floor = CONTENT_WEIGHT * _K1 * (1 - _B) + self._slope * _LENGTH_PADDING
@@ -75,8 +75,11 @@ class LexicalLane(Lane):
     def having_all(self, words: list[Word]) -> set[int]:
         """The documents that have each content word, and each part of one that has parts."""
         found = map(self.scores_by_word, (words, split_compounds(words)))
-        by_word, by_part = ([set(scores) for scores in each.values()] for each in found)
-        return set.intersection(*by_word, *by_part) if words else set()
+        rarest_first = sorted((scores for each in found for scores in each.values()), key=len)
+        numbers = set(rarest_first[0]) if words else set()
+        for scores in rarest_first[1:]:
+            numbers = scores.keys() & numbers
+        return numbers
 
     def reference_score(self, words: list[Word]) -> float:
         """The score of a typical partial match: a fixed share of the words' summed IDF."""
@@ -139,7 +142,7 @@ class LexicalLane(Lane):
         if len(text) < _SHORTEST_MISSPELLING or not text.isalpha():
             return
         known = set(self._index.words_starting(text[0]))
-        letters = {"", *ascii_lowercase, *text}
+        letters = {"", *_LETTERS, *text}
         splits = [(text[:place], text[place:]) for place in range(1, len(text) + 1)]
         edits = {a + c + rest for a, b in splits for c in letters for rest in (b, b[1:])}
         edits.update(a + b[1::-1] + b[2:] for a, b in splits)
