@@ -56,7 +56,7 @@ def conversations(records: list[Json]) -> Iterator[RawConversation]:
 def is_spoken(record: Json) -> bool:
     """False for what the client, a subagent or another agent wrote."""
     origin = object_in(record.get("origin")).get("kind", "human")
-    return origin == "human" and not any(map(record.get, _SKIP_FLAGS))
+    return origin in ("human", USER) and not any(map(record.get, _SKIP_FLAGS))
 
 
 def _messages(record: Json, tools: dict[str, Any]) -> Iterator[Message]:
