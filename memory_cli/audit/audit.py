@@ -1,19 +1,15 @@
 """Audit a repository's instructions against its tree and its history."""
 
-import os
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
-from urllib.parse import quote
 
 from memory_cli.audit import excuses
 from memory_cli.audit.documents import (
     Document,
     default_documents,
     named_documents,
-    with_replacements,
 )
 from memory_cli.audit.history import History, Removal
 from memory_cli.audit.removals import (
@@ -28,9 +24,10 @@ from memory_cli.git.repository import Repository
 from memory_cli.references.extraction import Reference, find_references
 from memory_cli.references.tree import Tree
 from memory_cli.results import Notice, Refused, plural
-from memory_cli.store import local_state
 from memory_cli.store.decoding import decode_lossy
 from memory_cli.store.snapshot import Snapshot
+
+_DEEPEN = "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`."
 
 
 @dataclass
@@ -105,7 +102,11 @@ def audit(
         result.unknown = _distinct([_unknown(documents[m.document], m) for m in unknown])
     ignored = snapshot.config["audit.ignore"] if snapshot else []
     false, result.excused = _false_mentions(documents, removals, ignored)
-    fixed = _fix(repository, documents, false) if fix else {}
+    fixed = {m: removal.new_name for m, removal in false.items() if fix and removal.new_name}
+    if fixed:
+        from memory_cli.audit.fixing import apply_renames
+
+        result.warnings += apply_renames(repository, snapshot, documents, fixed)
     commits = changes.dates_and_subjects(repository, [r.commit for r in false.values() if r.commit])
     for mention, removal in false.items():
         finding = _finding(documents[mention.document], mention, removal, commits)
@@ -131,6 +132,8 @@ def _removals(
     whole = History(tree, documents)
     if since is None:
         return find_removals(whole, absent)
+    if compare.is_shallow(tree.repository) and not tree.repository.find_commit(since):
+        raise Refused("shallow_clone", f"This clone is shallow, and lacks '{since}'. {_DEEPEN}")
     commit = tree.repository.commit_id(since)
     base = compare.merge_base(tree.repository, commit, "HEAD") or commit
     old_names = {new: old for old, new in compare.renames(tree.repository, base).items()}
@@ -206,38 +209,13 @@ def _distinct(findings: list[Finding]) -> list[Finding]:
     return list({(f.path, f.line, f.reference): f for f in findings}.values())
 
 
-def _fix(
-    repository: Repository, documents: dict[str, Document], false: dict[Mention, Removal]
-) -> dict[Mention, str]:
-    """Write the new names into the files, and return them."""
-    fixed = {mention: removal.new_name for mention, removal in false.items() if removal.new_name}
-    replacements: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
-    for (path, reference), name in fixed.items():
-        written = quote(name, safe="/[]()@+") if reference.kind == "link" else name
-        replacements[path][reference.start, reference.end] = written
-        for span in documents[path].spans_in_notes(reference.name):
-            replacements[path][span] = name.removeprefix("./").rstrip("/")
-    for path, spans in replacements.items():
-        _replace(repository.root / path, with_replacements(documents[path], spans))
-    return fixed
-
-
-def _replace(file: Path, data: bytes) -> None:
-    mode = file.stat().st_mode
-    local_state.replace_file(file, data)
-    os.chmod(file, mode)
-
-
 def _clone_warnings(repository: Repository, unknown: int, since: str | None) -> list[Notice]:
     names = f"{plural(unknown, 'name')} that the tree lacks (--all lists them)"
     if unknown and compare.is_shallow(repository):
         if since and compare.merge_base(repository, repository.commit_id(since), "HEAD"):
             return []
-        message = (
-            f"This clone is shallow, so there was too little history to check {names}. Run "
-            "`git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`."
-        )
-        return [Notice("shallow_clone", "", message)]
+        message = f"This clone is shallow, so there was too little history to check {names}."
+        return [Notice("shallow_clone", "", f"{message} {_DEEPEN}")]
     if unknown and changes.is_partial(repository):
         message = (
             f"This clone lacks the content of old files, so of {names}, only paths were checked. "

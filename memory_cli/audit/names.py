@@ -180,6 +180,8 @@ def _is_included(tree: Tree, reference: Reference, manifest: str) -> bool:
         "tasks/" in p for p in tree.paths.ending_in(name.replace(":", "/"))
     ):
         return True
+    if runner == "cargo" and tree.paths.ending_in(f"{name}.rs"):
+        return True  # cargo finds a program by its file's name too
     return any(
         (name in targets and posixpath.basename(path) != posixpath.basename(manifest))
         or (runner == "task" and name.partition(":")[2] in targets)

@@ -60,11 +60,12 @@ class Noter:
 
     def _path_note(self, text: str, reference: Reference, document: str) -> str | None:
         name = reference.name
-        if not (reference.is_marked or "." in name or name.endswith("/")):
-            return None
+        is_vague = not (reference.is_marked or "." in name or name.endswith("/"))
         for place in exact_places(reference, document):
-            if place in self._tree.paths:
+            if place in self._tree.paths and not (name.startswith("/") and is_vague):
                 return place
+        if is_vague:
+            return None
         fits = self._tree.paths.ending_in(tail_of(reference))
         is_sure = len(fits) == 1 and not name.startswith("/")
         return fits[0] if is_sure and not excuses.is_sample(text, reference, fits[0]) else None

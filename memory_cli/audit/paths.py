@@ -13,6 +13,8 @@ from memory_cli.references.tree import Tree, is_code
 _NOT_OWN = re.compile(
     r"(?i)(?:fixtures?|test-?data|snapshots|vendor|node_modules|third[_-]party|site-packages)_*/"
 )
+# An import or a link may leave out these extensions. `.env` does not mean `.env.example`.
+_IMPORTED = re.compile(r"\.(?:[cm]?[jt]sx?|pyi?|r[bs]|go|lua|exs?|php|java|kt|vue|svelte|mdx?)$")
 _NOT_PROGRAM = re.compile(r"(?i)test|spec\b|\.(?:json|toml|ya?ml|sh)$|config\.\w+$|(?:^|/)[^./]*$")
 
 
@@ -47,6 +49,7 @@ def _gone_paths(history: History, reference: Reference, document: str) -> tuple[
         path
         for path in history.deleted.ending_in(tail)
         if not history.tree.has(path)
+        if f"/{path}".endswith(f"/{tail}") or _IMPORTED.search(path)
         if path in history.deleted.folders or not reference.name.endswith("/")
     ]
     places = exact_places(reference, document)

@@ -25,17 +25,22 @@ class _Loading(NamedTuple):
     follows_includes: bool = False
     # Whether it also reads `names` in the folders above a file that the agent touches.
     reads_nested: bool = False
+    # Whether one of `names` where the agent works, or above, turns `fallback` off everywhere.
+    has_one_kind: bool = False
+    # It reads no further than this in all of its files together.
+    most_bytes: int | None = None
 
 
 _CLIENTS = {
     "claude": _Loading(
         ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
-        ("AGENTS.md",),
+        ("AGENTS.md", ".claude/AGENTS.md"),
         ".claude/rules/",
         follows_includes=True,
         reads_nested=True,
+        has_one_kind=True,
     ),
-    "codex": _Loading(("AGENTS.override.md",), ("AGENTS.md",)),
+    "codex": _Loading(("AGENTS.override.md",), ("AGENTS.md",), most_bytes=32 * 1024),
     "cursor": _Loading(("AGENTS.md", ".cursorrules"), rules=".cursor/rules/", reads_nested=True),
     "gemini": _Loading(("GEMINI.md",), follows_includes=True, reads_nested=True),
     "copilot": _Loading(
@@ -62,7 +67,7 @@ class LoadedInstructions:
         from memory_cli.statements import text_digest
 
         if self._digests is None:
-            self._digests = _digests_in(snapshot, self._standing_files(snapshot))
+            self._digests = self._standing_digests(snapshot)
         words, key = text_digest(entry.content), digest("loaded", entry.source)
         if words in self._digests:
             return True
@@ -71,10 +76,26 @@ class LoadedInstructions:
         is_loaded = key in self._sent.keys or self._is_standing_rule(snapshot, entry)
         return is_loaded and words in _digests_in(snapshot, [entry.source])
 
-    def _standing_files(self, snapshot: Snapshot) -> list[str]:
+    def _standing_digests(self, snapshot: Snapshot) -> set[str]:
+        from memory_cli.citations.imported import statement_digests
+
+        files = self._files_in(snapshot, self._standing_folders(snapshot))
+        room = _CLIENTS[self._client].most_bytes
+        if room is None:
+            return _digests_in(snapshot, files)
+        for number, file in enumerate(files):
+            data = _text_of(snapshot, file).encode()
+            if len(data) > room:
+                lines = data[: data.rfind(b"\n", 0, room) + 1]
+                start = statement_digests(snapshot, f"{file}#start", lines)
+                return _digests_in(snapshot, files[:number]) | start
+            room -= len(data)
+        return _digests_in(snapshot, files)
+
+    def _standing_folders(self, snapshot: Snapshot) -> list[Path]:
         top, here = snapshot.workspace.boundary, self._folder.resolve()
         inside = here.relative_to(top) if here.is_relative_to(top) else Path()
-        return self._files_in(snapshot, [inside, *inside.parents])
+        return [*reversed(inside.parents), inside]
 
     def _loads_on_touch(self, snapshot: Snapshot, source: str) -> bool:
         """For a memory whose scope has a touched file."""
@@ -96,10 +117,15 @@ class LoadedInstructions:
         from memory_cli.references.instruction_files import included_names
 
         loading = _CLIENTS[self._client]
+        is_turned_off = loading.has_one_kind and any(
+            any(_existing(snapshot, folder.as_posix(), loading.names))
+            for folder in self._standing_folders(snapshot)
+        )
+        fallback = () if is_turned_off else loading.fallback
         files: list[str] = []
         for folder in folders:
             own = list(_existing(snapshot, folder.as_posix(), loading.names))
-            files += own or _existing(snapshot, folder.as_posix(), loading.fallback)
+            files += own or _existing(snapshot, folder.as_posix(), fallback)
         latest = files
         for _ in range(_INCLUDE_LEVELS if loading.follows_includes else 0):
             named = {

@@ -136,8 +136,7 @@ def _is_about_the_user(front: Json) -> bool:
 def _scope(workspace: Workspace, file: SourceFile, front: Json) -> list[str]:
     """A rule's globs, else the folder that a nested file speaks for."""
     nested = INSTRUCTIONS.fullmatch((file.origin and _from_top(workspace, file.origin)) or "")
-    is_windsurf = file.path is not None and ".windsurf" in file.path.parts
-    return rule_scope(front, (nested and nested[1]) or "", is_windsurf=is_windsurf)
+    return rule_scope(front, (nested and nested[1]) or "")
 
 
 def _from_top(workspace: Workspace, path: Path) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from memory_cli.authoring.add import AddOptions, add_in
 from memory_cli.authoring.candidate import invalid_candidate, with_defaults
-from memory_cli.importing.followers import followers
+from memory_cli.importing.followers import digests_at_last_import, followers
 from memory_cli.importing.formats import (
     AboutTheUser,
     ImportItem,
@@ -111,9 +111,10 @@ def import_in(change: Change, files: Sequence[SourceFile]) -> tuple[list[ImportO
     sync = _sync_with(change, sources)
     outcomes += sync.outcomes
     reported = {(outcome.source, outcome.place) for outcome in sync.outcomes}
+    declined = _declined(change, files, sources, sync)
     skipped = 0
     for done, (name, item, is_followed) in enumerate(items, 1):
-        if is_followed and sync.has_memory(item):
+        if is_followed and (sync.has_memory(item) or (name, item.place) in declined):
             skipped += (name, item.place) not in reported
         elif outcome := _add_or_report(change, name, item):
             outcomes.append(outcome)
@@ -122,6 +123,23 @@ def import_in(change: Change, files: Sequence[SourceFile]) -> tuple[list[ImportO
         workspace.progress("Importing", done, len(items))
     change.options = options
     return sorted(outcomes, key=lambda outcome: _ACTIONS.index(outcome.action)), skipped
+
+
+def _declined(
+    change: Change,
+    files: Sequence[SourceFile],
+    sources: dict[str, list[ImportItem]],
+    sync: ImportSync,
+) -> set[tuple[str, int]]:
+    """The statements whose memories were deleted, in files that nobody asked to import again."""
+    declined = set()
+    for name in (source_name(change.workspace, f.path) for f in files if f.is_revisited):
+        if loose := [item for item in sources.get(name, ()) if not sync.has_memory(item)]:
+            old = digests_at_last_import(change.before, name)
+            declined |= {
+                (name, i.place) for i in loose if text_digest(i.candidate["content"]) in old
+            }
+    return declined
 
 
 def _read_or_report(

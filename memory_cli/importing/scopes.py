@@ -8,21 +8,20 @@ from memory_cli.store.decoding import Unreadable
 from memory_cli.text.globs import escape
 
 # The key that holds a rule's globs, and whether one with no slash, such as `*.md`, holds at any
-# depth. By their docs it holds only at the top in Cursor (`globs`) and Claude Code (`paths`).
-# Copilot (`applyTo`) anchors it on GitHub and not in VS Code, and Kiro does not say: both get the
-# wider reading, as does Windsurf, which has Cursor's key. Cline has Claude Code's.
-_AT_ANY_DEPTH = {"globs": False, "paths": False, "applyTo": True, "fileMatchPattern": True}
+# depth. Claude Code and Cline (`paths`) keep it to the top. Those who write one for Cursor or
+# Windsurf (`globs`), Copilot (`applyTo`) or Kiro mean every such file.
+_AT_ANY_DEPTH = {"globs": True, "paths": False, "applyTo": True, "fileMatchPattern": True}
 _EVERYWHERE = ("**", "**/*")
 _MOST_BRACES = 100
 
 
-def rule_scope(front: Json, folder: str, *, is_windsurf: bool = False) -> list[str]:
+def rule_scope(front: Json, folder: str) -> list[str]:
     """A rule's globs, else the `folder` that its file speaks for. Empty means everywhere."""
     start = f"{escape(folder)}/" if folder else ""
     always = str(front.get("alwaysApply")).strip().lower() == "true"
     always |= front.get("trigger") == "always_on" or front.get("inclusion") == "always"
     globs = [
-        _translate(glob, folder, at_any_depth or is_windsurf)
+        _translate(glob, folder, at_any_depth)
         for key, at_any_depth in _AT_ANY_DEPTH.items()
         for glob in ([] if always else _listed_globs(front.get(key)))
     ]

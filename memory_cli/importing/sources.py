@@ -28,6 +28,8 @@ class SourceFile(NamedTuple):
     data: bytes
     # The file that pointed to this one.
     origin: Path | None = None
+    # Nobody named it: it is read again because memories follow it.
+    is_revisited: bool = False
 
 
 def find_sources(paths: Iterable[str]) -> list[SourceFile]:

@@ -42,6 +42,9 @@ _PLACEHOLDER = re.compile(r"[*{<$]|\.\.\.")
 _FILE_NAME = re.compile(r"[\w.+-]*\.[A-Za-z][\w-]*|[A-Z]\w+file|justfile")
 _MODULE = re.compile(r"[a-z_][a-z0-9_]+(?:\.[a-z_][a-z0-9_]+)+")
 _WORD = re.compile(r"(?<![\w/<{*-])[A-Za-z_]\w{2,}+(?![/*<{-]\w|[*<{])", re.ASCII)
+# Not a label, such as the `refactor:` of a commit's subject.
+_QUALIFIED_NAME = re.compile(r"[@#:.]*[\w.:#]+(?<!:)(?:\(.*\))?[!?]?")
+_SPACED_PATH = re.compile(r"(?:[\w.-]+/)+[\w-]+(?: [\w-]+)+(?:/[\w.-]+)*(?:\.\w+|/)")
 _VARIABLE = re.compile(r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+")
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
 _SOURCE_SUFFIX = re.compile(r"\.(?:[a-z]{1,4}|proto|swift|scala|jsonc|jsonl|svelte)\b(?![(.])")
@@ -97,6 +100,8 @@ def _in_prose(line: str, start: int) -> Iterator[Reference]:
         code, at = span[2], start + span.start(2)
         yield from _targets(code, at, is_marked=True)
         yield from _paths(code, at, is_marked=True)
+        if _SPACED_PATH.fullmatch(code):  # or else a command with its arguments
+            yield Reference("path", code, at, at + len(code), is_marked=False)
         yield from _names(code, at, is_marked=True)
     line = _CODE_SPAN.sub(_blank, line)
     for link in _LINK.finditer(line):
@@ -131,10 +136,12 @@ def _has_suffix(name: str) -> bool:
 
 
 def _names(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
-    is_alone = is_marked and re.fullmatch(r"[@#:.]*[\w.:#]+(?:\(.*\))?[!?]?", text)
+    is_alone = is_marked and _QUALIFIED_NAME.fullmatch(text)
     for found in _WORD.finditer(text):
         name, end = found[0], found.end()
         if not is_alone and name.isalpha() and name[1:].islower() and text[end : end + 2] != "()":
+            continue
+        if end == len(text) and _has_suffix(text) and not text[0].isupper():
             continue
         if _SOURCE_SUFFIX.match(text, end) and not name[0].isupper():
             continue

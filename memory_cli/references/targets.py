@@ -108,6 +108,11 @@ RUNNERS = {
         r"pyproject\.toml|pixi\.toml",
         _keys(tomllib.loads, "tool.poe.tasks", "tool.pdm.scripts", "tool.pixi.tasks", "tasks"),
     ),
+    "cargo": Runner(
+        r"cargo +(?:[\w+=-]+ +){1,8}?(?:-p|--package|--bin|--example|--bench) +",
+        r"Cargo\.toml",
+        _matches(r"""^name *= *["']([\w-]+)"""),
+    ),
     "rake": Runner(r"(?:rake|rails) +", r"Rakefile|[^/]*\.rake", _rake_tasks),
 }
 # The package managers' own commands, which work with no script of that name.

@@ -22,6 +22,8 @@ _PART_WORDS = 12
 # With no lead-in and no full stops, bullets of so few on average are notes on their heading.
 _NOTE_WORDS = 8
 _TITLE_WORDS = 5
+# In a section, a line of so few words that is no sentence is a remark on the section's topic.
+_REMARK_WORDS = 12
 # A heading of so many words with nothing under it is itself the rule.
 _RULE_WORDS = 4
 _BULLET = re.compile(r"^ *(?:[-*+]|\d+[.)])(?:[ \t]+|$)")
@@ -60,6 +62,9 @@ _FILE_ENTRY = re.compile(
     r"[*_\[]*(?:`[^`\s]*[/.][^`\s]*`|\.?/[\w./*-]+|[\w./@*-]+/(?:[\w*-]+\.\w+)?|[\w-]+\.[a-z]{1,4})[*_]*(?:\]\(\S*\))?"
     r"[*_]*(?:$|:| +[-–—→#(]|\n|, )"
 )
+# A name with what it means, such as a parameter or a package. The heading says of what.
+_TERM_ENTRY = re.compile(r"[*_]*`[\w-]+`[*_]*(?: \([^()]*\))?(?::| +[-–—] )")
+_OWN_LABEL = re.compile(r"[*_`]|[\w ()/&-]+:")
 _ABOUT_THE_FILE = re.compile(
     r"This (?:file|document) (?:provides|contains) (?:\w+ )?(?:guidance|context|instructions)"
     r"(?:[^.]|\.\w)*\.?"
@@ -236,7 +241,7 @@ def _with_needed_heading(found: Statement) -> Statement:
             return _under(nearest, found)
     if found.headings and _STEP_HEADING.match(found.headings[-1]):
         return _under(found.headings[-2:], found)
-    if found.headings and (found.is_bare_list or _lacks_a_subject(found.text)):
+    if found.headings and (found.is_bare_list or _lacks_a_subject(found.text) or _is_remark(found)):
         is_vague = len(found.headings) > 2 and " " not in found.headings[-1]
         return _under(found.headings[-2 if is_vague else -1 :], found)
     return found
@@ -250,8 +255,15 @@ def _under(headings: tuple[str, ...], found: Statement) -> Statement:
 def _lacks_a_subject(text: str) -> bool:
     opening = re.split(r"\n(?=[-*+\n]|\d+[.)])", text)[0]
     is_phrase = _is_phrase(opening) and not _MAKES_A_SENTENCE.search(opening)
-    openings = (_FILE_ENTRY, _NEXT_STEP, _REFERS_BACK)
+    openings = (_FILE_ENTRY, _TERM_ENTRY, _NEXT_STEP, _REFERS_BACK)
     return is_phrase or text.startswith(("```", "~~~", "|")) or any(o.match(text) for o in openings)
+
+
+def _is_remark(found: Statement) -> bool:
+    text = found.text
+    is_short = len(text.split()) <= _REMARK_WORDS and "\n" not in text
+    is_whole = text.endswith((".", "。", "!")) or _MAKES_A_SENTENCE.search(text)
+    return len(found.headings) > 1 and is_short and not (is_whole or _OWN_LABEL.match(text))
 
 
 def _is_phrase(text: str) -> bool:

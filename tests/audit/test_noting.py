@@ -91,3 +91,11 @@ def test_a_rename_that_audit_applies_leaves_it_current(noted):
     noted.ok("audit", "--fix")
     assert noted.load("memories/retry.json")["content"] == TEXT.replace("gen.sh", "generate.sh")
     assert reason(noted) is None
+
+
+def test_a_folder_in_plain_words_is_noted_and_a_route_is_not(noted):
+    noted.write("app/pages/chat.py", "pass\n")
+    noted.ok(
+        "update", "retry", "--content", "The retry policy in app/pages serves /scripts to all."
+    )
+    assert noted.load("memories/retry.json")["references"] == ["app/pages"]

@@ -317,3 +317,56 @@ def test_a_removed_path_that_the_line_does_not_mean(repo, removed, kept, line):
     repo.git("rm", removed)
     repo.commit()
     assert found(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "line", "references"),
+    [
+        (".env.example", "A=1", "Keep keys in `.env`.", []),
+        ("src/user.service.ts", "1", "See `src/user.service`.", ["src/user.service"]),
+        ("lsp.go", 'const Kind = "refactor"', "Start a commit with `refactor:`.", []),
+        ("kinds.go", 'const Kind = "toml"', "See `other.toml`.", []),
+        ("docs/my notes.md", "1", "See `docs/my notes.md`.", ["docs/my notes.md"]),
+        (
+            "core/Cargo.toml",
+            'name = "app-core"',
+            "`cargo test -p app-core`",
+            ["cargo test -p app-core"],
+        ),
+        ("Cargo.toml", '[[bin]]\nname = "gen"', "`cargo run --bin gen`", ["cargo run --bin gen"]),
+        ("Cargo.toml", '[[bin]]\nname = "kept"', "`cargo run --bin kept`", []),
+        ("justfile", 'ship env="prod":\n  ./ship', "`just ship prod`", ["just ship"]),
+    ],
+)
+def test_what_a_line_names_of_a_removed_file(repo, path, content, line, references):
+    repo.write(path, content)
+    repo.write("src/bin/kept.rs", "fn main() {}")
+    instruct(repo, line)
+    repo.git("rm", path)
+    repo.commit()
+    assert [reference for _, reference, _ in found(repo)] == references
+
+
+def test_fix_writes_a_memory_as_any_change_does(repo, monkeypatch):
+    repo.ok("init")
+    test = ("--query", "clients", "--must-include", "scripts/gen.sh")
+    repo.ok("add", "Clients come from scripts/gen.sh.", "--id", "gen", *test)
+    instruct(repo, "Run `scripts/gen.sh`.")
+    repo.git("mv", "scripts/gen.sh", "scripts/make.sh")
+    repo.commit()
+    with monkeypatch.context() as patch:
+        patch.setenv("MEMORY_CLI_READ_ONLY", "1")
+        refusal = repo.run("audit", "--fix").json
+    assert refusal["error"] == "read_only"
+    repo.ok("maintain")
+    assert len(repo.ok("audit", "--fix")["fixed"]) == 2
+    memory = repo.load(".memory/memories/gen.json")
+    assert (memory["references"], memory.get("needs_review")) == (["scripts/make.sh"], None)
+    repo.ok("test")
+
+
+def test_since_says_how_to_deepen_a_clone_that_lacks_the_commit(repo, tmp_path):
+    instruct(repo, "Run `scripts/gen.sh`.")
+    repo.git("clone", "--depth=1", repo.root.as_uri(), str(tmp_path / "clone"))
+    refusal = Project(tmp_path / "clone").run("audit", "--since", "HEAD~1").json
+    assert "--unshallow" in refusal["message"]

@@ -63,3 +63,21 @@ def test_a_weaker_memory_does_not_take_the_place_of_a_loaded_one(project):
         project.memory(f"m{number}", f"The gadget{number} is blue.")
     assert "archive" not in project.ok("context", PROMPT["prompt"])["included"]
     assert "memory-context" not in project.run("hook", "--client", "claude", stdin=PROMPT).out
+
+
+@pytest.mark.parametrize(("top", "expected"), [("CLAUDE.md", True), ("AGENTS.md", False)])
+def test_a_claude_md_above_keeps_claude_from_a_nested_agents_md(project, top, expected):
+    project.write(top, "Be brief.")
+    project.write("api/AGENTS.md", FACT)
+    project.write("api/a.go", "package a")
+    project.ok("import", ".")
+    read = {"tool_name": "Read", "tool_input": {"file_path": str(project.root / "api/a.go")}}
+    assert is_injected(project, "claude", hook_event_name="PostToolUse", **read) is expected
+
+
+@pytest.mark.parametrize("is_last", [True, False])
+def test_codex_reads_only_the_start_of_a_long_file(project, is_last):
+    parts = [FACT, f"<!-- {'x ' * 20_000} -->"]
+    project.write("AGENTS.md", "\n\n".join(reversed(parts) if is_last else parts))
+    project.ok("import", ".")
+    assert is_injected(project, "codex") is is_last

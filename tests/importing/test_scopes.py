@@ -7,7 +7,7 @@ from memory_cli.importing.scopes import rule_scope
     ("front", "folder", "scope"),
     [
         ({}, "app/[slug]", ["app/\\[slug]/**"]),
-        ({"globs": "*.{ts,go}"}, "web", ["web/*.ts", "web/*.go"]),
+        ({"globs": "*.{ts,go}"}, "web", ["web/**/*.ts", "web/**/*.go"]),
         ({"applyTo": "*.{ts,go}"}, "web", ["web/**/*.ts", "web/**/*.go"]),
         ({"globs": "./Makefile"}, "", ["/Makefile"]),
         ({"globs": "**, !docs/**"}, "", ["**", "!docs/**"]),

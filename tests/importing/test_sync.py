@@ -185,3 +185,21 @@ def test_a_linked_file_raises_no_alarm_in_the_staging_area(project):
     write(project, LOGS, path="docs/guide.md")
     project.git("add", "-A")
     assert "memory-cli maintain" in project.run("validate", "--staged").out
+
+
+@pytest.mark.parametrize("was_committed", [True, False])
+def test_maintain_adds_a_new_line_and_leaves_a_deleted_memory_out(project, was_committed):
+    write(project, TIMEOUT, LOGS)
+    _, logs = (outcome["id"] for outcome in project.ok("import", "AGENTS.md")["results"])
+    if was_committed:
+        project.commit()
+    project.ok("delete", logs, "--force")
+    project.commit()
+    write(project, TIMEOUT, LOGS, "Tabs are banned.")
+    project.commit()
+    [added] = project.ok("maintain")["imported"]
+    assert active(project) == [TIMEOUT, "Tabs are banned."]
+    project.commit()
+    project.git("rm", f"memories/{added['id']}.json")
+    assert "imported" not in project.ok("maintain")
+    assert project.ok("import", "AGENTS.md")["added"] == 2

@@ -94,3 +94,19 @@ def test_a_long_list_is_cut_into_parts_that_each_have_the_lead_in():
     found = [each.text.split("\n") for each in statements("\n".join(["The folders:", *bullets]))]
     assert [part[0] for part in found] == ["The folders:"] * 2
     assert [line for part in found for line in part[1:]] == bullets
+
+
+@pytest.mark.parametrize(
+    ("line", "needs_heading"),
+    [
+        ("Return message types from `Update()` to signal actions", True),
+        ("**`confirm`:** Asks a question, and waits for the answer.", True),
+        ("`width` (default: `40`): How many columns it takes.", True),
+        ("Never open one dialog from inside another", False),
+        ("Lint: `task lint` and then `task fmt`", False),
+        ("Dialogs close on Escape.", False),
+    ],
+)
+def test_a_remark_or_a_term_gets_the_heading_that_it_is_about(line, needs_heading):
+    [found] = statements(f"# Guide\n## Dialogs\n- {line}")
+    assert found.text == "Dialogs:\n" * needs_heading + line
