@@ -11,7 +11,7 @@ def run() -> int:
         python = [sys.executable, "-P", "-X", "utf8", "-m", "memory_cli"]
         os.execv(sys.executable, [*map(os.fsencode, python), *map(_as_utf8, sys.argv[1:])])
     # Imports and indexes make many objects and few cycles: looking for those is time lost.
-    gc.set_threshold(200_000)
+    gc.set_threshold(50_000)
     # Starting NumPy's threads costs more than they save on the model's few vectors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     code = _serve_hook(sys.argv[2:]) if sys.argv[1:2] == ["hook"] else None

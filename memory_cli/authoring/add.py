@@ -234,8 +234,10 @@ def _memory_to_replace(change: Change, fields: Json, force: bool) -> Entry | Non
 
 def _warn_of_dangling_edges(change: Change, results: list[EditResult]) -> None:
     """Call it after the whole batch, since an edge may point to a later candidate."""
+    index = Corpus.of(change.after).index
+    linked = set(map(index.by_number("id").__getitem__, index.having("linked")))
     for result in results:
-        if not result.review:
+        if not result.review and result.id in linked:
             editing.warn_of_dangling_edges(change, result.id)
 
 

@@ -32,7 +32,7 @@ class _DocumentKinds:
 
     def split(self, corpus: Corpus, total: Scores) -> tuple[Scores, Scores]:
         """The scores of pages, and those of short facts."""
-        paths, lengths, sessions = map(corpus.index.column, ("path", "length", "session"))
+        paths, lengths, sessions = map(corpus.index.by_number, ("path", "length", "session"))
         unseen = set(total).difference(self._seen)
         for number in unseen:
             if is_page := not paths[number].endswith(".json"):
@@ -64,7 +64,7 @@ def lifts_above_pages(
 
 def _behind_leading_pages(corpus: Corpus, facts: Scores, pages: Scores) -> Scores:
     """One more page adds less to a list of pages than the best fact does."""
-    paths = corpus.index.column("path")
+    paths = corpus.index.by_number("path")
     by_page = {paths[number]: pages[number] for number in sorted(pages, key=pages.__getitem__)}
     if len(by_page) <= _LEADING_PAGES:
         return {}
@@ -85,7 +85,7 @@ def _above_mere_mentions(corpus: Corpus, facts: Scores, pages: Scores, words: li
 def _is_named_for(corpus: Corpus, number: int, words: list[Word]) -> bool:
     """Whether the page's names and the section's heading have every word."""
     page = corpus.entry_at(number)
-    section = corpus.index.column("section")[number]
+    section = corpus.index.by_number("section")[number]
     heading = page.sections[section]["heading"] if page.sections else ""
     named = corpus.analyzer.words(" ".join([page.title, *page.aliases, heading]))
     terms = {term for word in (*named, *split_compounds(named)) for term in word.terms}
