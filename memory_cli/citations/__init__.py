@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 STALE_FLAG = "stale: "
 # From the best to the worst.
 STATES = ("current", "moved", "unanchored", "unknown", "changed", "missing")
+# For a list, where `ways_on` for each entry would be too long.
+WAYS_ON = (
+    "If a stale entry is now wrong: `memory-cli update ID --content TEXT`. "
+    "If it still holds: `memory-cli verify ID --confirm`."
+)
 _MOST_NAMED = 4
 
 
@@ -146,17 +151,20 @@ def _known_states(_: Snapshot) -> dict[str, CitationState]:
 
 def _find_state(snapshot: Snapshot, written: str | Citation) -> CitationState:
     path = cited_path(written)
-    doubt: str | None = "there was no time to check it"
     with suppress(OutOfTime), optional_work():
         found = checker_of(snapshot).state(written)
         if not found.is_stale and found.path == path:
             return found
         from memory_cli.citations.visibility import doubt_about
 
-        if not (doubt := doubt_about(snapshot, found)):
-            return found
+        why = doubt_about(snapshot, found)
+        return unknown_state(written, why) if why else found
+    return unknown_state(written, "there was no time to check it")
+
+
+def unknown_state(written: str | Citation, doubt: str) -> CitationState:
     reason = f"{label(written)} cannot be checked: {doubt}"
-    return CitationState(parse_citation(written), "unknown", path, reason=reason)
+    return CitationState(parse_citation(written), "unknown", cited_path(written), reason=reason)
 
 
 def citation_states(snapshot: Snapshot, entry: Entry) -> list[CitationState]:
@@ -169,7 +177,9 @@ def staleness_of(snapshot: Snapshot, entry: Entry) -> Staleness:
     if entry.references:
         from memory_cli.citations.references import reference_causes
 
-        causes += reference_causes(snapshot, entry)
+        told = {each.old for cause in causes for each in cause.contradictions}
+        named = reference_causes(snapshot, entry)
+        causes += [cause for cause in named if cause.source.rpartition("::")[2] not in told]
     if entry.statement:
         from memory_cli.citations.imported import statement_causes
 
@@ -205,6 +215,12 @@ def stale_notice(entry: Entry, staleness: Staleness) -> str:
     """The reason, and the ways on."""
     if any(cause.key == entry.statement for cause in staleness.causes):
         return f"{staleness.reason}. `memory-cli maintain` brings it into step."
+    if entry.statement and all(cause.key in entry.references for cause in staleness.causes):
+        return (
+            f"{staleness.reason}. If it is now wrong, mend its line in {entry.source} "
+            "(`memory-cli audit --fix` follows renames), and run `memory-cli maintain`. "
+            f"If it still holds, run `memory-cli verify {entry.id} --confirm`."
+        )
     advice = ways_on(entry.id, is_page=entry.is_page, contradicted=staleness.contradicted)
     return f"{staleness.reason}. {advice}"
 

@@ -29,6 +29,8 @@ class Anchorer:
             return self.pin(citation, file, span_of(citation, file))
         except Refused as refusal:
             message = f"Cannot cite {label(citation)}: {refusal.message}."
+            if hint := refusal.details.get("hint"):
+                message += f" {hint}"
             if refusal.code == "unsafe_citation":
                 message += " Cite a file that a clone of the repository would have."
             raise Refused(refusal.code, message, citation=label(citation)) from None
@@ -59,8 +61,8 @@ class Anchorer:
         if data is None:
             raise Refused(
                 "citation_not_found",
-                f"there is no such file in {self.workspace.boundary}. "
-                "Type PATH, PATH:10-20 or PATH::symbol",
+                f"there is no such file in {self.workspace.boundary}",
+                hint="Type PATH, PATH:10-20 or PATH::symbol.",
             )
         if ("lines" in citation or "symbol" in citation) and is_folder(self.code, path):
             raise Refused("bad_citation", f"{path} is a folder, which has no lines or symbols")
@@ -90,13 +92,16 @@ def _symbol_span(symbol: str, file: CitedFile) -> Span:
         last = symbol.rpartition(".")[2]
         meant = nearest(last, words - {last})
         others = file.definitions(last) or file.definitions(meant or "")
-        advice = f"Did you mean {others[0].name}? If not, cite" if others else "Cite"
+        guess = f"Did you mean {others[0].name}? If not, cite" if others else "Cite"
         raise Refused(
             "citation_not_found",
-            f"the file has no definition of '{symbol}'. {advice} lines, as in {file.path}:10-20",
+            f"the file has no definition of '{symbol}'",
+            hint=f"{guess} lines, as in {file.path}:10-20.",
         )
     found = [definition for definition in found if not definition.is_member] or found
     if len(names := sorted({definition.name for definition in found})) > 1:
-        raise Refused("ambiguous_citation", f"it could be {' or '.join(names)}. Name one of them")
+        raise Refused(
+            "ambiguous_citation", f"it could be {' or '.join(names)}", hint="Name one of them."
+        )
     # One name defined in several places, such as a stub and the real thing.
     return max((definition.span for definition in found), key=lambda span: span[1] - span[0])

@@ -11,6 +11,7 @@ from memory_cli.citations import (
     label,
     names_a_file,
     parse_citation,
+    unknown_state,
 )
 from memory_cli.citations.code import code_of, load_note, save_note
 from memory_cli.citations.fingerprint import fingerprint_of
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from memory_cli.citations.moves import MoveFinder
 
 # Raise this when the same file and citation would get another answer.
-_RULES = 2
+_RULES = 3
 
 
 class Checker:
@@ -36,6 +37,7 @@ class Checker:
         self._files: dict[str, CitedFile | None] = {}
         self._kept: dict[str, dict[str, str]] = {}
         self._upgrades: dict[str, dict[str, Citation | None]] = {}
+        self._unseen_homes: dict[str, str] = {}
 
     def state(self, written: str | Citation) -> CitationState:
         citation, path = parse_citation(written), cited_path(written)
@@ -47,10 +49,14 @@ class Checker:
             file, span = self._find(citation)
         except Refused as refusal:
             return gone._replace(reason=f"{refusal.message}, so it is not read")
+        if span is None and (home := self._unseen_homes.get(_key(citation))):
+            doubt = f"it may have moved to {home}, which is outside this sparse checkout"
+            return unknown_state(citation, doubt)
         if file is None:
             return gone
         if span is None:
-            reason = f"{label(citation)} has changed"
+            has_left = self._answers(file.path, file).get(f"left {_key(citation)}")
+            reason = f"{label(citation)} {'is no longer defined' if has_left else 'has changed'}"
             if file.path != path:
                 reason += f" (the file is now {file.path})"
             return CitationState(citation, "changed", file.path, reason=reason)
@@ -99,23 +105,28 @@ class Checker:
         answers, key = self._answers(file.path, file), _key(citation)
         if key not in answers:
             span = file.locate(self._upgrade(citation))
+            symbol = citation.get("symbol")
+            if span is None and (not symbol or file.definitions(symbol)):
+                # Its fingerprint may have been taken with another version of the grammar.
+                span = file.locate(self._from_history(citation))
             answers[key] = format_span(span) if span else ""
             save_note(self.code.workspace, "cited", file.path, answers)
         return parse_span(answers[key])
 
     def _upgrade(self, citation: Citation) -> Citation:
         """One that has only a digest, as it would be anchored today. The entry stays as it is."""
-        if fingerprint_of(citation):
-            return citation
-        path, key = cited_path(citation), _key(citation)
+        return citation if fingerprint_of(citation) else self._from_history(citation)
+
+    def _from_history(self, citation: Citation) -> Citation:
+        path, key = cited_path(citation), f"{__version__} {_RULES} {_key(citation)}"
         if path not in self._upgrades:
-            self._upgrades[path] = load_note(self.code.workspace, f"upgraded{_RULES}", path)
+            self._upgrades[path] = load_note(self.code.workspace, "upgraded", path)
         upgrades = self._upgrades[path]
         if key not in upgrades:
             from memory_cli.citations.upgrade import describe_from_history
 
             upgrades[key] = describe_from_history(self.code, citation)
-            save_note(self.code.workspace, f"upgraded{_RULES}", path, upgrades)
+            save_note(self.code.workspace, "upgraded", path, upgrades)
         return upgrades[key] or citation
 
     def _new_home(self, file: CitedFile | None, citation: Citation) -> CitedFile | None:
@@ -127,11 +138,17 @@ class Checker:
         is_due = f"{key} until" in answers and answers[f"{key} until"] != self._moves.last_commit
         if home is None or is_due or (home and not self._holds(home, citation)):
             has_left = not (file and file.definitions(citation["symbol"]))
+            answers[f"left {_key(citation)}"] = "yes" * has_left
             answers.pop(f"{key} until", None)
             if has_left and self._moves.is_uncommitted(path):
                 answers[f"{key} until"] = self._moves.last_commit
             homes = self._moves.candidates(citation) if has_left else ()
             answers[key] = next((home for home in homes if self._holds(home, citation)), "")
+            if has_left and not answers[key] and (unseen := self._moves.unseen_home(citation)):
+                # No answer is kept, since the checkout may be widened.
+                self._unseen_homes[_key(citation)] = unseen
+                del answers[key]
+                return None
             save_note(self.code.workspace, "cited", path, answers)
         return self._read(answers[key]) if answers[key] else None
 
@@ -150,5 +167,5 @@ class Checker:
 
 
 def _key(citation: Citation) -> str:
-    parts = ("digest", "lines", "symbol", "fingerprint", "commit")
+    parts = ("path", "digest", "lines", "symbol", "fingerprint", "commit")
     return " ".join(str(citation.get(part)) for part in parts)

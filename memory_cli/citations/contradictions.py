@@ -1,11 +1,13 @@
 """What an entry quotes that its cited code had and no longer has."""
 
 import json
+import re
 from hashlib import sha256
 
 from memory_cli import __version__
-from memory_cli.citations import CitationState, Contradiction, checker_of, label
+from memory_cli.citations import CitationState, Contradiction, checker_of, label, symbol_names
 from memory_cli.citations.code import load_note, save_note
+from memory_cli.citations.symbols.languages import language_of
 from memory_cli.citations.text import CitedFile
 from memory_cli.git import compare
 from memory_cli.results import Refused
@@ -49,7 +51,25 @@ def _compare(
         span = passage_now(snapshot, citation).span
     except Refused:
         span = None
+    if span is None and _is_still_used(citation, file):
+        return []
     return compare_passages(content, then.file, then.span, file, span)
+
+
+def _is_still_used(citation: Citation, file: CitedFile) -> bool:
+    """Then it is defined elsewhere now, maybe with the same value. Go exports by a capital."""
+    name = "".join(symbol_names(citation.get("symbol", ""))[-1:])
+    use = rf"(?<![\w\"'-])(?i:{name[:1]}){name[1:]}(?![\w\"'-])"
+    is_code = (language := language_of(file.path)) and not language.items
+    return bool(name and is_code and re.search(use, "\n".join(file.code_lines)))
+
+
+def _is_renaming(change: Contradiction, old: list[str], new: list[str]) -> bool:
+    """Whether a line is as it was, but for this."""
+    renamed = (line.replace(change.old, change.new or "") for line in old if change.old in line)
+    return not {"".join(line.split()) for line in renamed}.isdisjoint(
+        "".join(line.split()) for line in new
+    )
 
 
 def compare_passages(
@@ -71,6 +91,11 @@ def compare_passages(
     new, elsewhere = (new_lines[first - 1 : last], rest) if new_span else (rest, [])
     new_text = "\n".join(new)
     found = CodeChange("\n".join(old), new_text, "\n".join(elsewhere)).contradictions(content)
+    if not new_span:
+        # What the file has gained may have nothing to do with what it lost.
+        found = [
+            each if _is_renaming(each, old, new) else each._replace(new=None) for each in found
+        ]
     # A new value is shown to agents and written to a review, so it must be no credential.
     masked = mask(new_text) if found else ""
     return [

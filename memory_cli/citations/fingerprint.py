@@ -16,6 +16,8 @@ class Fingerprint(NamedTuple):
     # Of the exact lines and what is around them. While that holds, nothing needs parsing.
     setting: str
     syntax: str
+    # Of the exact lines alone. Unlike `syntax`, it is the same for every version of a grammar.
+    text: str
 
     def __str__(self) -> str:
         return "-".join(self)
@@ -24,7 +26,11 @@ class Fingerprint(NamedTuple):
 def fingerprint_of(citation: Citation) -> Fingerprint | None:
     """None if the citation has none, or one that was taken of other text."""
     parts = str(citation.get("fingerprint", "")).split("-")
-    if len(parts) == 3 and parts[0] and citation.get("digest", "").startswith(parts[0]):
+    if (
+        len(parts) == len(Fingerprint._fields)
+        and parts[0]
+        and citation.get("digest", "").startswith(parts[0])
+    ):
         return Fingerprint(*parts)
     return None
 

@@ -23,20 +23,45 @@ class MoveFinder:
 
     def candidates(self, citation: Citation) -> Iterator[str]:
         """Files of the same language that have gained a definition of the name since."""
+        name = _short_name(citation)
+        written = (path for path in self._written_since(citation) if name in self._read(path))
+        return (path for path in written if not self._had_twin(path, citation))
+
+    def unseen_home(self, citation: Citation) -> str | None:
+        """A file that a sparse checkout leaves out, and that may have gained the definition."""
+        repository = self.code.workspace.repository
+        if repository is None or isinstance(self.code, StoredCode):
+            return None
+        for path in filter(self._left_out.__contains__, self._written_since(citation)):
+            data = compare.file_at(repository, "HEAD", path)
+            # A blobless clone lacks its content too.
+            if data is None or (
+                _defines(path, data, citation) and not self._had_twin(path, citation)
+            ):
+                return path
+        return None
+
+    def _written_since(self, citation: Citation) -> list[str]:
         repository, origin = self.code.workspace.repository, cited_path(citation)
-        symbol, commit = citation["symbol"], citation.get("commit", "")
+        commit, family = citation.get("commit", ""), _family(origin)
         if repository is None:
-            return
+            return []
         if commit not in self._changed:
             until = (self.code.commit or "") if isinstance(self.code, StoredCode) else None
             self._changed[commit] = versions.files_written(repository, commit, until)
-        name, family = "".join(name_parts(symbol)[-1:]).encode(), _family(origin)
-        for path in self._changed[commit]:
-            if path != origin and _family(path) == family and name in self._read(path):
-                before = compare.file_at(repository, commit, path)
-                # A twin that was there all along is no sign of a move.
-                if not (before and name in before and CitedFile(path, before).definitions(symbol)):
-                    yield path
+        return [
+            path for path in self._changed[commit] if path != origin and _family(path) == family
+        ]
+
+    def _had_twin(self, path: str, citation: Citation) -> bool:
+        """A definition that was there all along is no sign of a move."""
+        repository = self.code.workspace.require_git("Reading an old file")
+        before = compare.file_at(repository, citation.get("commit", ""), path)
+        return before is not None and _defines(path, before, citation)
+
+    @cached_property
+    def _left_out(self) -> set[str]:
+        return compare.skipped_files(self.code.workspace.require_git("Listing a sparse checkout"))
 
     @cached_property
     def last_commit(self) -> str:
@@ -58,6 +83,15 @@ class MoveFinder:
             except Refused:
                 self._data[path] = b""
         return self._data[path]
+
+
+def _short_name(citation: Citation) -> bytes:
+    return "".join(name_parts(citation["symbol"])[-1:]).encode()
+
+
+def _defines(path: str, data: bytes, citation: Citation) -> bool:
+    has_name = _short_name(citation) in data
+    return has_name and bool(CitedFile(path, data).definitions(citation["symbol"]))
 
 
 def _family(path: str) -> object:

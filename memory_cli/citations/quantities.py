@@ -59,10 +59,12 @@ _FACTOR = rf"{_DIGITS}(?:\s*(?:<<|\*\*)\s*\d\d?(?!\d))?"
 _TYPE_SUFFIX = r"(?:_?(?:[uif](?:8|16|32|64|size))|u?l{0,2}|f)"
 _END = r"(?!\w|\.\d)"
 _VERSION = r"(?P<version>v\d+(?:\.\d+)*|\d+(?:\.\d+){2,})(?P<tag>-?(?:a|b|rc|alpha|beta)\.?\d+)?"
+# As in `Duration.ofMinutes(5)`, `:timer.minutes(5)` and `TimeUnit.MINUTES.toMillis(5)`.
+_UNIT_CALL = r"(?:time\.|from_|timedelta\(\s*|(?<=[.:])(?:of|from)?(?=\w+(?:\.to\w+)?\())"
 _PRODUCT = (
-    rf"(?:(?:time\.|from_|\.of|timedelta\(\s*)(?P<before>{_TIME_WORD})\s*[*(=]\s*)?"
+    rf"(?:{_UNIT_CALL}(?P<before>{_TIME_WORD})(?:\.to\w+)?\s*[*(=]\s*)?"
     rf"(?P<sign>(?<![\w)\]-])-)?(?P<factors>{_FACTOR}(?:\s*\*\s*{_FACTOR}){{0,6}})"
-    rf"(?:\s*\*\s*(?:\w+\.)?(?P<times>{_UNIT})(?:\s*\*\s*(?P<more>\d{{1,9}}))?"
+    rf"(?:(?:\s*\*\s*(?:\w+\.)?|L?,\s*TimeUnit\.|\.(?=\w{{3}}))(?P<times>{_UNIT})(?:\s*\*\s*(?P<more>\d{{1,9}}))?"
     rf"|(?:[ -](?=\w\w|s))?(?P<unit>{_UNIT})|{_TYPE_SUFFIX})"
 )
 IN_CODE = rf"(?<!\w)(?:{_VERSION}|{_PRODUCT}|time\.(?P<alone>{_TIME_WORD})){_END}"

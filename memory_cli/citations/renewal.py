@@ -46,7 +46,7 @@ def renew(snapshot: Snapshot, citations: Sequence[Citation | str], *, stale: boo
             wanted = by_hand or (stale and (found.is_stale or found.state == "moved"))
             renewal.citations.append(reanchor(snapshot, citation) if wanted else citation)
         except Refused as refusal:
-            cause = refusal.message.partition(". ")[0]
+            cause = refusal.reason
             named = cause if cause.startswith(found.path) else f"{label(citation)}: {cause}"
             renewal.citations.append(citation)
             renewal.lost.append((citation, named))

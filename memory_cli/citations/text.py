@@ -68,7 +68,8 @@ class CitedFile:
         cited["digest"] = self.digest(span or self.whole)
         syntax = self._syntax(definition) if definition else self._syntax_of_text(span)
         setting = self._setting(span or self.whole, bool(symbol))
-        cited["fingerprint"] = str(Fingerprint(cited["digest"][:6], setting, syntax))
+        text = self._text_hash(span or self.whole)
+        cited["fingerprint"] = str(Fingerprint(cited["digest"][:6], setting, syntax, text))
         return cited
 
     def locate(self, citation: Citation) -> Span | None:
@@ -90,6 +91,12 @@ class CitedFile:
         found = sorted(self.definitions(symbol), key=lambda definition: definition.span != was)
         if same := next((d for d in found if self._syntax(d) == then.syntax), None):
             return same.span
+        for definition in found:
+            if not self._is_scattered and self._text_hash(definition.span) == then.text:
+                return definition.span
+            # To be used from its old file, a definition that moves has to be exported.
+            if self.path != citation["path"] and _unexported_syntax(definition) == then.syntax:
+                return definition.span
         # A half-written line elsewhere can change how a grammar reads text that is as it was.
         if symbols.has_syntax_error(self.path, self.text):
             return self._locate_by_digest(citation)
@@ -142,10 +149,17 @@ class CitedFile:
     def _setting(self, span: Span, is_definition: bool) -> str:
         if not is_definition:
             return short_hash(self.lines[span[0] - 1 : span[1]])
-        # There, a line far above or below can change what a name stands for.
-        if is_markdown(self.path) or is_makefile(self.path) or suffix_of(self.path) == "toml":
-            return short_hash([self.text, span])
-        return short_hash(setting_of(self.lines, *span))
+        return short_hash(
+            [self.text, span] if self._is_scattered else setting_of(self.lines, *span)
+        )
+
+    @property
+    def _is_scattered(self) -> bool:
+        """Whether a line far above or below can change what a name stands for."""
+        return is_markdown(self.path) or is_makefile(self.path) or suffix_of(self.path) == "toml"
+
+    def _text_hash(self, span: Span) -> str:
+        return short_hash([self.excerpt(span)])[:8]
 
     def _syntax(self, definition: Definition) -> str:
         if definition.syntax:
@@ -186,6 +200,10 @@ class CitedFile:
         # A long passage in a long file would hold up the search that asked.
         tried = islice(runs, _LINES_HASHED // (length + slack))
         return next(((first + 1, end) for first, end in tried if matches(first, end)), None)
+
+
+def _unexported_syntax(definition: Definition) -> str | None:
+    return short_hash(symbols.without_export(definition.syntax())) if definition.syntax else None
 
 
 def parse_span(lines: str) -> Span | None:

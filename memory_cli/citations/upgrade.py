@@ -1,10 +1,12 @@
-"""Give a citation that has only a digest the comparison by syntax, from the text that git has."""
+"""Take a citation's fingerprint with today's grammars, from the old text that git has."""
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from memory_cli.citations import cited_path
-from memory_cli.citations.code import Code
+from memory_cli.citations.code import Code, load_copy
+from memory_cli.citations.fingerprint import fingerprint_of
 from memory_cli.citations.symbols.languages import (
     is_makefile,
     is_markdown,
@@ -29,8 +31,11 @@ def describe_from_history(code: Code, citation: Citation) -> Citation | None:
         gains = bool(language_of(path)) or (is_makefile(path) if symbol else is_markdown(path))
     if repository is None or not gains or not code.is_allowed(path):
         return None
-    for commit in _commits(repository, citation.get("commit", ""), path):
-        file = _file_at(repository, commit, path)
+    commits = _commits(repository, citation.get("commit", ""), path)
+    # The copy spares a call of git. A digest alone would also match one that was indented anew.
+    copy = load_copy(code.workspace, path) if fingerprint_of(citation) else None
+    copies = [CitedFile(path, copy)] if copy else []
+    for file in chain(copies, (_file_at(repository, commit, path) for commit in commits)):
         if file and (span := file.locate(citation)):
             described = file.describe(span if has_lines or symbol else None, symbol)
             # Its lines were counted in the work tree, which may have differed from this commit.

@@ -7,11 +7,13 @@ from memory_cli.checks.validate.between_files import orphan_tests
 from memory_cli.citations import (
     STALE_FLAG,
     CitationState,
+    citation_state,
     citation_states,
     cited_path,
     stale_reason,
 )
 from memory_cli.citations.imported import statement_causes
+from memory_cli.citations.passages import reanchor
 from memory_cli.importing.followers import followed_files
 from memory_cli.importing.memories import import_in
 from memory_cli.importing.sync import ImportOutcome
@@ -25,7 +27,12 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 from memory_cli.upkeep import compaction
 from memory_cli.upkeep.stats import Orphans, orphans
-from memory_cli.upkeep.verify.examination import Finding, examine, examine_citations
+from memory_cli.upkeep.verify.examination import (
+    Finding,
+    examine,
+    examine_citations,
+    refresh_corrections,
+)
 from memory_cli.upkeep.verify.outcomes import EntryCheck, apply_finding, log_checks
 from memory_cli.upkeep.verify.verify import (
     first_fault,
@@ -65,9 +72,8 @@ def maintain(
     """One change, and so one commit. A run that finds nothing new leaves no diff."""
     snapshot, due = prepare_verification(workspace, None, write, judged=judge is not None)
     due = [entry for entry in due if not any(statement_causes(snapshot, entry))]
-    findings = examine(snapshot, due, judge, auto_apply=auto_apply) + _examine_no_longer_stale(
-        snapshot, due
-    )
+    findings = examine(snapshot, due, judge, auto_apply=auto_apply)
+    findings += _examine_no_longer_stale(snapshot, due) + refresh_corrections(snapshot, due)
     with changing(workspace, write) as change:
         checked = [apply_finding(change, finding) for finding in findings]
         renamed = _follow_renames(change)
@@ -126,7 +132,8 @@ def _follow_renames(change: Change) -> list[Json]:
         if not moves:
             continue
         citations = [
-            _with_current_path(*pair) for pair in zip(entry.citations, states, strict=True)
+            _with_current_path(change.before, *pair)
+            for pair in zip(entry.citations, states, strict=True)
         ]
         try:
             editing.patch_memory(change, entry, {"citations": citations})
@@ -136,12 +143,16 @@ def _follow_renames(change: Change) -> list[Json]:
     return followed
 
 
-def _with_current_path(written: Citation | str, found: CitationState) -> Citation | str:
+def _with_current_path(
+    snapshot: Snapshot, written: Citation | str, found: CitationState
+) -> Citation | str:
     if found.path == cited_path(written):
         return written
     citation: Citation = {**found.citation, "path": found.path}
     if found.lines:
         citation["lines"] = found.lines
+    if found.state == "moved" and citation_state(snapshot, citation).is_stale:
+        return reanchor(snapshot, written)  # It was exported on the way.
     return citation
 
 

@@ -118,3 +118,33 @@ def test_upkeep_that_costs_a_rank_still_commits(bumped):
     assert bumped.found("linter")[0] == "twin"
     assert "needs_review" in bumped.run("test").out
     bumped.ok("test")
+
+
+@pytest.mark.parametrize(
+    ("now", "said"),
+    [
+        ("", ": MAX_TRIES is no longer there, 5 is no longer there"),
+        ("PORT = 80", ": MAX_TRIES is no longer there, 5 is no longer there"),
+        ("MAX_ATTEMPTS = 5", ": MAX_TRIES is now MAX_ATTEMPTS"),
+        ("from vendor import MAX_TRIES", ""),
+    ],
+)
+def test_a_constant_that_left_its_file(project, edit, now, said):
+    project.write("net.py", "import os\nMAX_TRIES = 5\n")
+    words = ("add", "`MAX_TRIES` is 5.", "--id", "tries", "-q", "max tries")
+    project.ok(*words, "--cite", "net.py::MAX_TRIES")
+    edit("MAX_TRIES = 5", now, "net.py")
+    assert (
+        project.ok("show", "tries")["stale_reason"]
+        == f"net.py::MAX_TRIES is no longer defined{said}"
+    )
+
+
+@pytest.mark.parametrize("words", ["maintain", "verify --due"])
+def test_a_waiting_correction_is_refreshed_without_asking_the_judge(bumped, edit, words):
+    bumped.ok("verify", "lint")
+    bumped.ok("verify", "build", "--confirm")
+    edit("v2.13.0", "v3.0.0", "pins.py")
+    bumped.ok(*words.split(), "--judge", "false")
+    [review] = (bumped.root / "reviews").glob("*.json")
+    assert "pinned to v3.0.0" in review.read_text()

@@ -47,3 +47,18 @@ def test_an_old_twin_does_not_hide_a_removal(cited):
     cited.write("src/twin.py", f"import os\n{RETRIES}")
     cited.write("src/net.py", "pass\n")
     assert state(cited) == "changed"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "export"),
+    [("ts", "const retries = 3;\n", "export "), ("rs", "fn retries() {}\n", "pub(crate) ")],
+)
+def test_a_definition_may_be_exported_as_it_moves(cited, suffix, text, export):
+    cited.write(f"a.{suffix}", text)
+    cited.ok("update", "retries", "--cite", f"a.{suffix}::retries")
+    cited.commit()
+    cited.write(f"a.{suffix}", "use(retries);\n")
+    cited.write(f"b.{suffix}", export + text)
+    assert state(cited) == "moved"
+    cited.ok("maintain")
+    assert state(cited) == "current"

@@ -1,9 +1,11 @@
 """Citations as release 0.1 wrote them: a digest of the lines that it found, and no fingerprint."""
 
+import shutil
 from hashlib import sha256
 
 import pytest
 
+from memory_cli.citations.fingerprint import fingerprint_of
 from tests.support.citing import state
 
 LOOP = "def f():\n    for a in b:\n        g('a')\n        h()\n"
@@ -54,3 +56,25 @@ def test_a_fingerprint_of_other_text_is_passed_over(cited):
     cited.write("a.py", LOOP)
     cite(cited, "a.py", LOOP, 4, fingerprint=earlier["fingerprint"])
     assert state(cited) == "current"
+
+
+@pytest.mark.parametrize(
+    ("in_git", "old", "new", "expected"),
+    [
+        (True, "'", '"', "current"),
+        (True, "        h", "    h", "changed"),
+        (False, "h()\n", "h()\ng = 1\n", "current"),
+        (False, "        h", "    h", "changed"),
+    ],
+)
+def test_a_fingerprint_of_another_grammar_raises_no_false_alarm(cited, in_git, old, new, expected):
+    cited.write("a.py", LOOP)
+    if in_git:
+        cited.commit()
+    cited.ok("update", "retries", "--cite", "a.py::f")
+    [citation] = cited.load("memories/retries.json")["citations"]
+    citation["fingerprint"] = str(fingerprint_of(citation)._replace(syntax="0" * 16))
+    cited.memory("retries", "Uploads are retried.", citations=[citation])
+    shutil.rmtree(cited.root / ".git/memory-cli")  # As in another clone.
+    cited.write("a.py", LOOP.replace(old, new))
+    assert state(cited) == expected

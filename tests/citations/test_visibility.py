@@ -92,3 +92,15 @@ def test_a_folder_that_is_partly_checked_out_is_not_stale(cited):
     cited.commit()
     cited.git("sparse-checkout", "set", "memories", "test-cases", "src/deep")
     assert cited.ok("list", "--stale")["memories"] == []
+
+
+@pytest.mark.parametrize("is_pasted", [True, False])
+def test_a_definition_that_moved_out_of_a_sparse_checkout(cited, is_pasted):
+    cited.write("src/net.py", "pass\n")
+    cited.write("lib/policy.py", "".join(f"a{n} = 1\n" for n in range(30)) + NET * is_pasted)
+    cited.commit()
+    cited.git("sparse-checkout", "set", "memories", "test-cases", "concepts", "schemas", "src")
+    if is_pasted:
+        assert_unknown(cited)
+        cited.git("sparse-checkout", "disable")
+    assert state(cited) == ("moved" if is_pasted else "changed")

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from memory_cli.citations.symbols.definition import Definition, Span, name_parts
@@ -34,6 +35,10 @@ def definitions(path: str, text: str, symbol: str) -> list[Definition]:
     found = _named(tree.definitions(name.rpartition(".")[2]), name)
     if tree.language.grammar == "toml":
         return _gather_parts(found, text) or definitions_by_shape(path, text, symbol)
+    if tree.language.grammar in ("c", "cpp"):
+        # A prototype stands for a function only where the file has no more of it.
+        defined = {definition.name for definition in found if not definition.is_member}
+        found = [each for each in found if not (each.is_member and each.name in defined)]
     found = _join_neighbours(found, text)
     if any(definition.has_error for definition in found):
         shapes = definitions_by_shape(path, text, symbol)
@@ -72,6 +77,14 @@ def syntax_of_file(path: str, text: str) -> list[str] | None:
         return None
     comments = b" ".join(node.text or b"" for node in tree.comments).decode(errors="replace")
     return tree.syntax((1, text.count("\n") + 2)) + re.findall(r"\w+", comments)
+
+
+def without_export(syntax: list[str]) -> list[str]:
+    """A definition's syntax without JavaScript's `export`, or the first `pub` in Rust."""
+    if "<visibility_modifier" in syntax:
+        start = syntax.index("<visibility_modifier")
+        return syntax[:start] + syntax[syntax.index("/>", start) + 1 :]
+    return list(dropwhile(lambda item: item in ("export", "default"), syntax))
 
 
 def nesting_of_lines(path: str, text: str, span: Span) -> list[int]:

@@ -30,6 +30,8 @@ class Language(NamedTuple):
     strings: str = ""
     # Nodes that a formatter adds and removes around the same content.
     transparent: str = ""
+    # Tokens that say nothing in their parent, as `parent>token`.
+    optional: str = ""
 
 
 _SCRIPT = Language(
@@ -47,6 +49,7 @@ _SCRIPT = Language(
     attributes="decorator",
     strings="string template_string",
     transparent="arguments formal_parameters required_parameter parenthesized_type union_type",
+    optional="union_type>|",
 )
 _C = Language(
     "c",
@@ -55,7 +58,9 @@ _C = Language(
     containers="struct_specifier union_specifier enum_specifier class_specifier preproc_def "
     "type_definition=declarator alias_declaration namespace_definition concept_definition",
     variables="init_declarator=declarator",
-    members="field_declaration=declarator enumerator",
+    members="field_declaration=declarator enumerator declaration>identifier=. "
+    "declaration>function_declarator=. declaration>pointer_declarator=. "
+    "declaration>array_declarator=.",
     wrappers="template_declaration declaration",
     strings="string_literal concatenated_string",
 )
@@ -103,8 +108,9 @@ LANGUAGES = (
         containers="class_declaration interface_declaration enum_declaration record_declaration "
         "annotation_type_declaration",
         variables="variable_declarator",
-        members="enum_constant",
+        members="enum_constant formal_parameter",
         wrappers="field_declaration constant_declaration",
+        transparent="inferred_parameters enum_body_declarations",
     ),
     Language(
         "kotlin",
@@ -133,6 +139,8 @@ LANGUAGES = (
         variables="variable_declarator",
         members="property_declaration enum_member_declaration",
         wrappers="variable_declaration field_declaration event_field_declaration",
+        # The grammar leaves it outside the `#region` that it starts.
+        optional="declaration_list># block>#",
     ),
     Language(
         "ruby",
@@ -141,6 +149,8 @@ LANGUAGES = (
         containers="class module",
         variables="assignment=left",
         strings="string",
+        transparent="block_body body_statement",
+        optional="block>{ block>} do_block>do do_block>end then>then",
     ),
     Language(
         "php.language_php",
@@ -151,6 +161,9 @@ LANGUAGES = (
         members="property_element enum_case",
         wrappers="const_declaration property_declaration",
         strings="string encapsed_string",
+        transparent="arguments",
+        optional="array_creation_expression>array array_creation_expression>[ "
+        "array_creation_expression>]",
     ),
     Language(
         "lua",
@@ -170,6 +183,7 @@ LANGUAGES = (
         variables="variable_assignment",
         wrappers="declaration_command",
         strings="string raw_string",
+        optional="function_definition>function command_substitution>` command_substitution>$(",
     ),
     Language("json", "json jsonc", containers="pair=key", items="array>object", strings="string"),
     Language(
@@ -179,6 +193,8 @@ LANGUAGES = (
         items="block_sequence_item flow_sequence>flow_node",
         strings="string_scalar single_quote_scalar double_quote_scalar",
         transparent="block_node flow_node plain_scalar block_sequence_item",
+        optional="flow_mapping>{ flow_mapping>} flow_sequence>[ flow_sequence>] "
+        "block_sequence_item>-",
     ),
     Language(
         "toml",

@@ -20,18 +20,15 @@ _SYNONYMS = {
     "flow_mapping": "block_mapping",
     "flow_pair": "block_mapping_pair",
     "flow_sequence": "block_sequence",
+    "do_block": "block",
 }
-# Punctuation that is layout in these nodes only.
-_OPTIONAL = {
-    "union_type": {"|"},
-    "flow_mapping": {"{", "}"},
-    "flow_sequence": {"[", "]"},
-    "block_sequence_item": {"-"},
-}
-_LAYOUT = {"line_continuation", "empty_statement"}
-_INTERPOLATIONS = {"interpolation", "template_substitution"}
+_LAYOUT = {"line_continuation", "empty_statement", "preproc_region", "preproc_endregion"}
+_GROUPS = {"tuple_pattern", "tuple_expression", "parenthesized_statements", "block"}
+_INTERPOLATIONS = {"interpolation", "template_substitution", "command_substitution"}
 _NUMBERS = {"integer", "float", "number", "int_literal", "float_literal", "imaginary_literal"}
-_PROSE = {"jsx_text", "heredoc_content", "preproc_arg"}
+_PROSE = {"jsx_text", "heredoc_content"}
+_MACRO_TOKEN = re.compile(r""""(?:\\.|[^"])*"|'(?:\\.|[^'])*'|//.*|\w+|[-+<>=&|#]+|[^\s\\]""")
+_TEXT_BLOCKS = {"string_literal", "multi_line_string_literal", "raw_string_literal"}
 _JUMPS = {"return_expression", "break_expression", "continue_expression"}
 _OPENING_QUOTE = re.compile(r"""([A-Za-z]*)("{3}(?=.*"{3})|'{3}(?=.*'{3})|["'`])""", re.DOTALL)
 # In these, single quotes turn off escapes and variables.
@@ -57,6 +54,7 @@ class Normalizer:
         self.data = data
         self._strings = set(language.strings.split())
         self._transparent = {"parenthesized_expression", *language.transparent.split()}
+        self._optional = set(language.optional.split())
 
     def flatten(self, nodes: list[Node]) -> list[str]:
         flat: list[str] = []
@@ -73,11 +71,18 @@ class Normalizer:
     def _expand(self, node: Node) -> list[Node | str]:
         kind = node.type
         if not node.is_named:
-            return [] if kind in _PUNCTUATION else [*source_of(node).split()]
+            token = "".join(source_of(node).split())
+            return [token] if token and kind not in _PUNCTUATION else []
+        if kind == "empty_statement" and node.parent and node.parent.type == "for_statement":
+            return [";"]
+        if kind == "method_parameters" and not node.named_child_count:
+            return []
         if kind in _LAYOUT or is_comment(node, self.language) or _is_jsx_filler(node):
             return []
         if kind in self._strings:
             return self._string(node)
+        if self._is_dedented(node):
+            return [textwrap.dedent(source_of(node).removeprefix('"""'))]
         if kind == "block_scalar":
             header, _, body = source_of(node).partition("\n")
             text = textwrap.dedent(body).rstrip()
@@ -87,12 +92,20 @@ class Normalizer:
         if self.language.grammar == "rust" and (inner := _inside_optional_rust_syntax(node)):
             return [inner]
         parts = self._parts(node)
-        if kind in self._transparent or _is_one_target(node):
+        if kind in self._transparent or _is_needless_group(node):
             return parts
         return [f"<{_SYNONYMS.get(kind, kind)}", *parts, "/>"]
 
+    def _is_dedented(self, node: Node) -> bool:
+        """Whether it is a block of text that loses its margin, so that it may be indented anew."""
+        if node.type == "multiline_string_literal":
+            return self.data[node.end_byte :].lstrip().startswith((b".trimIndent", b".trimMargin"))
+        return node.type in _TEXT_BLOCKS and self.data.startswith(b'"""\n', node.start_byte)
+
     def _leaf(self, node: Node) -> list[Node | str]:
         text = source_of(node)
+        if node.type == "preproc_arg":
+            return [token for token in _MACRO_TOKEN.findall(text) if not token.startswith("//")]
         if node.type in _PROSE:
             return [*text.split()]
         if node.type in _NUMBERS:
@@ -104,13 +117,13 @@ class Normalizer:
         if node.type == "token_tree":
             return _macro_arguments(node)
         parts: list[Node | str] = []
-        optional, end = _OPTIONAL.get(node.type, ()), node.start_byte
+        end = node.start_byte
         for child in node.children:
             parts += self._gap(end, child.start_byte)
             end = child.end_byte
             if child.type in _PUNCTUATION:
                 parts += [child.type] if _punctuation_counts(child, node) else []
-            elif child.type not in optional:
+            elif f"{node.type}>{child.type}" not in self._optional:
                 parts.append(_unquoted_key(child, node) or child)
         return parts + self._gap(end, node.end_byte)
 
@@ -158,8 +171,8 @@ class Normalizer:
 
 
 def _normal_number(text: str) -> str:
-    """`1.50E+3` is `1.5e3`, and `.5` is `0.5`."""
-    text = text.lower()
+    """`1.50E+3` is `1.5e3`, `.5` is `0.5`, and `1_000` is `1000`."""
+    text = text.lower().replace("_", "")
     if text.startswith("0x"):
         return text
     text = re.sub(r"(\.\d*?)0+(?!\d)", r"\1", text).replace("e+", "e")
@@ -169,7 +182,7 @@ def _normal_number(text: str) -> str:
 def _punctuation_counts(mark: Node, parent: Node) -> bool:
     """As in `for (;a;)`, Python's `x[a,]` and JavaScript's `[, a]`."""
     if mark.type == ";":
-        return parent.type == "for_clause" or parent.type.startswith("array_")
+        return parent.type in ("for_clause", "for_statement") or parent.type.startswith("array_")
     if mark.type != ",":
         return False
     if parent.type == "subscript":
@@ -178,9 +191,9 @@ def _punctuation_counts(mark: Node, parent: Node) -> bool:
     return before is not None and before.type in ("[", ",")
 
 
-def _is_one_target(node: Node) -> bool:
-    """The grammar takes the `(a)` of `for (a) in b` for a tuple."""
-    return node.type == "tuple_pattern" and node.child_count == 3
+def _is_needless_group(node: Node) -> bool:
+    """`(a)`, which some grammars take for a tuple or a block."""
+    return node.type in _GROUPS and node.child_count == 3 and node.children[0].type == "("
 
 
 def _unquoted_key(child: Node, parent: Node) -> str | None:

@@ -194,6 +194,8 @@ def _bare_names(node: Node) -> list[Node]:
         return [name for child in node.named_children for name in _bare_names(child)]
     if node.type in ("reference_type", "dynamic_type"):
         return _bare_names(node.named_children[-1])
+    if node.type == "qualified_identifier" and "::" not in source_of(node):
+        return node.named_children[-1:]  # The grammar misreads C's `API Result name(int)`.
     if node.type in ("attribute", "subscript", "subscript_expression"):
         return []
     if node.type.endswith("_declarator") or node.type in ("call", "binary_operator"):

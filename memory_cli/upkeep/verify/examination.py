@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from memory_cli.authoring.corrections import correction_of
+from memory_cli.authoring.corrections import correction_of, is_from_code
 from memory_cli.citations import STALE_FLAG, citation_states, stale_reason
 from memory_cli.citations.renewal import Renewal, renew, require_uncontradicted
+from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Answer, Judge
 from memory_cli.results import Json, Refused
 from memory_cli.reviews.dossier import Dossier, gather_exhibits, prompt_for
 from memory_cli.store.entry import Entry
-from memory_cli.store.review import base_digest
+from memory_cli.store.review import base_digest, read_reviews
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.upkeep.verify.packets import verdict_for
 from memory_cli.upkeep.verify.verdict import JudgeVerdict, read_verdict
@@ -65,6 +66,18 @@ def examine_citations(snapshot: Snapshot, entry: Entry) -> Finding:
     elif states <= {"unanchored"} and renewal.citations == entry.citations:
         finding.outcome, finding.reason = "unsupported", "It cites no file."
     return finding
+
+
+def refresh_corrections(snapshot: Snapshot, examined: Sequence[Entry]) -> list[Finding]:
+    """A judge is spared the entries whose correction waits, but the code may have moved on."""
+    reviews = snapshot.derived(read_reviews)[0]
+    waiting = {r.memory_id for r in reviews if r.status == "pending" and is_from_code(r)}
+    waiting -= {entry.id for entry in examined}
+    return [
+        examine_citations(snapshot, entry)
+        for entry in (Corpus.of(snapshot).having("cites") if waiting else ())
+        if entry.id in waiting and entry.is_live(snapshot.now) and stale_reason(snapshot, entry)
+    ]
 
 
 def confirm_entry(snapshot: Snapshot, entry: Entry, *, force: bool) -> Finding:

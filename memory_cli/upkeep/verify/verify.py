@@ -16,7 +16,7 @@ from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 from memory_cli.upkeep.scores import due_entries
 from memory_cli.upkeep.verify import packets
-from memory_cli.upkeep.verify.examination import confirm_entry, examine
+from memory_cli.upkeep.verify.examination import confirm_entry, examine, refresh_corrections
 from memory_cli.upkeep.verify.outcomes import EntryCheck, apply_finding, log_checks
 
 
@@ -49,6 +49,7 @@ def verify(
         findings = [confirm_entry(snapshot, entry, force=force) for entry in entries]
     else:
         findings = examine(snapshot, entries, judge, auto_apply=auto_apply)
+        findings += refresh_corrections(snapshot, entries) if ids is None else []
     with changing(workspace, write) as change:
         results = [apply_finding(change, finding, confirmed=confirm) for finding in findings]
         names = results[0].id if len(results) == 1 else plural(len(results), "entry", "entries")

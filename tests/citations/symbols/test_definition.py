@@ -259,7 +259,7 @@ def test_patterns_find_the_lines_that_old_digests_were_taken_of(path, symbol, sa
             "import { load } from 'x';\nload(1);\nif (load(2)) {\n}\n/* function load() {} */",
         ),
         ("a.js", "load(() => {\n});\nfunction loader() {}\n"),
-        ("a.c", "int load(void);\nint main() {\n  return load();\n}\n"),
+        ("a.c", "int main() {\n  int load;\n  return load();\n}\n"),
         ("a.go", "func main() {\n\tif load(1) {\n\t}\n}\n"),
     ],
 )
