@@ -41,6 +41,7 @@ def _probability(value: Any) -> float:
 # key: (default, reader). A key that ends in `.*` is a table with names of the user's choice.
 SETTINGS: dict[str, tuple[Any, fields.Reader]] = {
     "include": ([], _folders),
+    "exclude": ([], fields.texts),
     "priority_thresholds.blocking_failure": (60, fields.amount),
     "priority_thresholds.warning_failure": (40, fields.amount),
     "performance_budget_ms.p95_search": (200, fields.amount),
