@@ -55,6 +55,15 @@ KILL_TARGETS = {
     "checkpoint restore": ["checkpoint", "restore", "early"],
     "indexing": ["reindex"],
 }
+# The writers that follow a repository's code and instructions. A fixed time makes them repeatable.
+_FOLLOWERS = {
+    "import": ["import", "AGENTS.md"],
+    "maintain": ["maintain"],
+    "audit --fix": ["audit", "--fix"],
+    "drafting tests": ["maintain", "--draft-tests", "--answer", "tests.json"],
+    "retrospective": ["retrospective", "run", "chat.json", "--answer", "lessons.json"],
+}
+KILL_TARGETS |= {name: [*words, "--now", "2030-01-01"] for name, words in _FOLLOWERS.items()}
 TESTS = Path(__file__).parent.parent / "tests"
 HELD_BY_TESTS = {
     "Latin-1 locale": ["system/test_faults.py::test_latin_1_locale_gives_the_same_files"],
@@ -121,6 +130,36 @@ def small_store(root: Path, memories: int = 6) -> Path:
     return root
 
 
+def _store_for(verb: str, root: Path, memories: int = 6) -> Path:
+    """A store in which `verb` has something to write."""
+    small_store(root, memories)
+    if verb not in _FOLLOWERS:
+        return root
+    rules = "- Requests time out after {} seconds.\n- Generate clients with `scripts/gen.sh`.\n"
+    (root / "scripts").mkdir()
+    (root / "scripts/gen.sh").write_text("echo generating the clients\n")
+    (root / "limits.py").write_text("RETRIES = 3\n")
+    (root / "AGENTS.md").write_text(rules.format(30))
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "Add code")
+    tool(root, "import", "AGENTS.md")
+    tool(root, "add", "Uploads get 3 retries.", "-q", "retries", "--cite", "limits.py::RETRIES")
+    tool(root, "add", "Stubs come from `scripts/gen.sh`.", "-q", "stubs")
+    (root / "limits.py").write_text("RETRIES = 5\n")
+    (root / "AGENTS.md").write_text(rules.format(60))
+    git(root, "mv", "scripts/gen.sh", "scripts/generate.sh")
+    replies = {
+        "chat": [{"role": "user", "content": "No, the cache moved to Valkey in May."}],
+        "lessons": [{"content": "The cache runs on Valkey.", "queries": ["which cache"]}],
+        "tests": [{"id": f"m{n}", "queries": [f"topic{n}"]} for n in (3, 4)],
+    }
+    for name, reply in replies.items():
+        (root / f"{name}.json").write_text(json.dumps(reply))
+    git(root, "add", "-A")
+    git(root, "commit", "-qm", "Change the code")
+    return root
+
+
 def contend(folder: Path, processes: int, operations: int, *, work_trees: int = 1) -> Outcome:
     """Every acknowledged write must be there, and no reader may fail or see half a change."""
     roots = [small_store(folder / "main")]
@@ -181,20 +220,27 @@ def _is_there(root: Path, verb: str, number: int) -> bool:
 
 def kill_writers(folder: Path, verb: str, every: int = 1, *, indexed: bool = True) -> Outcome:
     """Kill `verb` at each of its steps in turn. The store must be as before, or as after."""
-    start = small_store(folder / "start", memories=320 if verb == "indexing" else 6)
+    start = _store_for(verb, folder / "start", memories=320 if verb == "indexing" else 6)
     if not indexed:
         shutil.rmtree(start / ".git/memory-cli")
     done = _copy(start, folder / "done")
     finished = tool(done, *KILL_TARGETS[verb])
     whole = (_as_read(start), _as_read(done))
-    faults = [finished.text] if finished.code else []
+    is_idle = verb != "indexing" and whole[0] == whole[1]
+    faults = [finished.text] if finished.code or is_idle else []
     for kills, step in enumerate(range(1, 10_000, every)):
         root = _copy(start, folder / "trial")
         command = [sys.executable, "-c", _KILLED_AT, str(step), *KILL_TARGETS[verb]]
         if subprocess.run(command, cwd=root, capture_output=True).returncode != -signal.SIGKILL:
             return Outcome(kills, faults)
         faults += [f"{verb}, step {step}: {fault}" for fault in _after_a_mishap(root, whole)]
+        if _instructions(root) not in (_instructions(start), _instructions(done)):
+            faults.append(f"{verb}, step {step}: AGENTS.md is half written")
     raise AssertionError(f"{verb} never ends")
+
+
+def _instructions(root: Path) -> list[bytes]:
+    return [file.read_bytes() for file in root.glob("AGENTS.md")]
 
 
 def _after_a_mishap(root: Path, whole: tuple[dict[str, Any], ...]) -> Iterator[str]:
@@ -202,7 +248,7 @@ def _after_a_mishap(root: Path, whole: tuple[dict[str, Any], ...]) -> Iterator[s
     if seen not in whole:
         yield "readers see half a change"
     store = Store(root)
-    ids = {Path(path).stem for path in seen if not path.startswith("test-cases/")}
+    ids = {Path(path).stem for path in seen if not path.startswith(("test-cases/", "reviews/"))}
     if {Path(row.path).stem for row in store.list(limit=0).memories} != ids:
         yield "the index differs from the files"
     if not all(store.search(f"topic{n}", record=False).matches for n in (1, 2) if f"m{n}" in ids):
@@ -210,7 +256,7 @@ def _after_a_mishap(root: Path, whole: tuple[dict[str, Any], ...]) -> Iterator[s
     added = store.add("Zebras graze.", "zebras", id="next")
     on_disk = {
         path.relative_to(root).as_posix(): path.read_bytes()
-        for area in ("memories", "test-cases", "concepts")
+        for area in ("memories", "test-cases", "concepts", "reviews")
         for path in (root / area).rglob("[!.]*.*")
         if path.stem != added.id
     }
@@ -220,7 +266,8 @@ def _after_a_mishap(root: Path, whole: tuple[dict[str, Any], ...]) -> Iterator[s
 
 def _as_read(root: Path) -> dict[str, Any]:
     snapshot = current(Workspace(root))
-    return dict(snapshot.read_many([*snapshot.entry_files(), *snapshot.case_files()]))
+    reviews = snapshot.listing("reviews", ".json")
+    return dict(snapshot.read_many([*snapshot.entry_files(), *snapshot.case_files(), *reviews]))
 
 
 def _copy(source: Path, target: Path) -> Path:
@@ -312,7 +359,7 @@ def small_disk(folder: Path) -> Iterator[Path | None]:
 
 def filling_disk(folder: Path, disk: Path, verb: str, every: int = 1) -> Outcome:
     """Run `verb` with no room, then a page more each time, until it succeeds."""
-    start = small_store(folder / "start")
+    start = _store_for(verb, folder / "start")
     done = _copy(start, folder / "done")
     tool(done, *KILL_TARGETS[verb])
     before, after, faults = _as_read(start), _as_read(done), []

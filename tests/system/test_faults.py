@@ -22,7 +22,9 @@ def test_parallel_processes_lose_nothing(tmp_path, work_trees):
 
 @pytest.mark.parametrize("verb", faults.KILL_TARGETS)
 def test_killed_writer_leaves_the_store_whole(tmp_path, verb):
-    kills, found = faults.kill_writers(tmp_path, verb, every=4)
+    kills, found = faults.kill_writers(
+        tmp_path, verb, every=4 if "--now" not in faults.KILL_TARGETS[verb] else 9
+    )
     assert (kills > 1, found) == (True, [])
 
 
