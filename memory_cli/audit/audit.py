@@ -160,7 +160,7 @@ def _false_mentions(
             continue
         names = (path, reference.name, reference.label)
         is_ignored = any(fnmatchcase(name, pattern) for name in names for pattern in ignored)
-        if is_ignored or excuses.is_excused(documents[path].text, reference):
+        if is_ignored or excuses.is_excused(documents[path].plain_text, reference):
             excused += 1
         else:
             false[mention] = removal
@@ -201,7 +201,7 @@ def _unknown(document: Document, mention: Mention) -> Finding:
 
 
 def _line(document: Document, mention: Mention) -> int:
-    return document.text.count("\n", 0, mention.reference.start) + 1
+    return document.plain_text.count("\n", 0, mention.reference.start) + 1
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:

@@ -28,11 +28,16 @@ class Document(NamedTuple):
     text: str
 
     @property
+    def plain_text(self) -> str:
+        """With a line feed at the end of each line, and of the same length."""
+        return re.sub(r"\r(?!\n)", "\n", self.text)
+
+    @property
     def prose(self) -> str:
         """The text, with all of a memory's file but its content blanked, so that offsets hold."""
         content = _CONTENT.search(self.text) if self.path.endswith(".json") else None
         if not content:
-            return self.text
+            return self.plain_text
         words = re.sub(r"\\u[0-9a-fA-F]{4}|\\.", lambda escape: " " * len(escape[0]), content[1])
         return re.sub(r"[^\n]", " ", self.text[: content.start(1)]) + words
 

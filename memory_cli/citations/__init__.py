@@ -171,6 +171,12 @@ def citation_states(snapshot: Snapshot, entry: Entry) -> list[CitationState]:
     return [citation_state(snapshot, citation) for citation in entry.citations]
 
 
+def may_follow_a_file(entry: Entry) -> bool:
+    """0.1 marked its imports with nothing but their source."""
+    is_from_prose = (entry.source or "").endswith((".md", ".mdc", "rules")) and not entry.is_page
+    return bool(entry.statement) or is_from_prose
+
+
 def staleness_of(snapshot: Snapshot, entry: Entry) -> Staleness:
     """Every cause of staleness is gathered here. Those that contradict the entry come first."""
     causes = [*_citation_causes(snapshot, entry)]
@@ -180,7 +186,7 @@ def staleness_of(snapshot: Snapshot, entry: Entry) -> Staleness:
         told = {each.old for cause in causes for each in cause.contradictions}
         named = reference_causes(snapshot, entry)
         causes += [cause for cause in named if cause.source.rpartition("::")[2] not in told]
-    if entry.statement:
+    if may_follow_a_file(entry):
         from memory_cli.citations.imported import statement_causes
 
         causes += statement_causes(snapshot, entry)
@@ -213,7 +219,7 @@ def ways_on(entry_id: str, *, is_page: bool, contradicted: bool) -> str:
 
 def stale_notice(entry: Entry, staleness: Staleness) -> str:
     """The reason, and the ways on."""
-    if any(cause.key == entry.statement for cause in staleness.causes):
+    if any(cause.key == (entry.statement or entry.id) for cause in staleness.causes):
         return f"{staleness.reason}. `memory-cli maintain` brings it into step."
     if entry.statement and all(cause.key in entry.references for cause in staleness.causes):
         return (

@@ -12,7 +12,7 @@ from memory_cli.citations.code import load_note, save_note
 from memory_cli.git.deadline import OutOfTime, optional_work
 from memory_cli.results import Json, Refused
 from memory_cli.statements import DETACHED, followed_digest, text_digest
-from memory_cli.store.decoding import Unreadable
+from memory_cli.store.decoding import Unreadable, decode_lossy
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
 
@@ -25,11 +25,32 @@ class SourceState(NamedTuple):
 
 def statement_causes(snapshot: Snapshot, entry: Entry) -> Iterator[StaleCause]:
     digest, source = followed_digest(entry), entry.source or ""
+    if not entry.statement and _has_lost_unmarked_line(snapshot, entry, source):
+        yield StaleCause(entry.id, source, loss_reason(source, is_deleted=False))
     state = source_state(snapshot, source) if digest else None
     if digest and state and state.digests.isdisjoint((digest, text_digest(entry.content))):
         yield StaleCause(
             entry.statement or digest, source, loss_reason(source, is_deleted=state.path is None)
         )
+
+
+def _has_lost_unmarked_line(snapshot: Snapshot, entry: Entry, source: str) -> bool:
+    """For what 0.1 imported. History is asked only once the file lacks the memory's words."""
+    from memory_cli.references.instruction_files import is_instruction_file
+    from memory_cli.statements import unmarked
+
+    is_candidate = unmarked.may_be_imported(entry) and unmarked.has_imported_words(entry)
+    if not (is_candidate and is_instruction_file(source)):
+        return False
+    code = checker_of(snapshot).code
+    with suppress(OutOfTime, Refused), optional_work():
+        if (data := code.read(source)) is None:
+            if (state := source_state(snapshot, source)) is None:
+                return False
+            data = code.read(state.path) if state.path else None
+        is_there = unmarked.stands_in(entry, decode_lossy(data or b""))
+        return not is_there and bool(unmarked.once_stood_in(snapshot, entry, source))
+    return False
 
 
 def loss_reason(source: str, *, is_deleted: bool) -> str:

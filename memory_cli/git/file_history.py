@@ -1,8 +1,7 @@
 """What the committed versions of one file have held."""
 
-from memory_cli.git.compare import file_at
 from memory_cli.git.repository import Repository
-from memory_cli.git.trees import literal
+from memory_cli.git.trees import literal, read_blobs
 
 _MOST_VERSIONS = 200
 
@@ -19,5 +18,6 @@ def versions_of(repository: Repository, path: str) -> list[str]:
 
 def past_contents(repository: Repository, path: str) -> list[bytes]:
     """Those that this clone has."""
-    found = (file_at(repository, commit, path) for commit in versions_of(repository, path))
+    commits = [] if "\n" in path else versions_of(repository, path)
+    found = read_blobs(repository, [f"{commit}:{path}" for commit in commits])
     return [data for data in found if data is not None]

@@ -10,13 +10,13 @@ from memory_cli.citations import checker_of
 from memory_cli.citations.imported import source_state
 from memory_cli.git.compare import file_at
 from memory_cli.git.trees import literal
-from memory_cli.importing import unmarked
 from memory_cli.importing.formats import source_path
 from memory_cli.importing.sources import SourceFile, instruction_sources
+from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.references.instruction_files import is_instruction_file
 from memory_cli.results import Refused
-from memory_cli.statements import followed_digest, text_digest
+from memory_cli.statements import followed_digest, text_digest, unmarked
 from memory_cli.statements.document import parse_instructions
 from memory_cli.store import layout
 from memory_cli.store.decoding import Unreadable
@@ -40,6 +40,15 @@ def followers(snapshot: Snapshot) -> Iterator[tuple[Entry, str, bool]]:
             yield entry, name, is_deleted
 
 
+def is_as_imported(snapshot: Snapshot, entry: Entry, source: str) -> bool:
+    """Whether 0.1 took its text from `source`. `add --source` leaves the same, with a test."""
+    if not unmarked.has_imported_words(entry):
+        return False
+    if (stood := unmarked.once_stood_in(snapshot, entry, source)) is not None:
+        return stood
+    return not (unmarked.is_skill(entry) or Cases.of(snapshot).for_entry(entry.id))
+
+
 def followed_files(snapshot: Snapshot) -> list[SourceFile]:
     """The files that active memories were imported from, as far as this checkout may read them."""
     workspace, code = snapshot.workspace, checker_of(snapshot).code
@@ -54,7 +63,7 @@ def followed_files(snapshot: Snapshot) -> list[SourceFile]:
     with suppress(Refused):
         found = {source_path(workspace, f.path): f for f in instruction_sources(workspace.boundary)}
     for entry, name in unsure:
-        if name in found and name not in names and unmarked.is_as_imported(snapshot, entry, name):
+        if name in found and name not in names and is_as_imported(snapshot, entry, name):
             names.add(name)
     files = []
     for name in sorted(names):

@@ -10,14 +10,14 @@ from memory_cli.authoring.references import note_references
 from memory_cli.authoring.update import update_in
 from memory_cli.citations import STALE_FLAG
 from memory_cli.citations.imported import loss_reason
-from memory_cli.importing import unmarked
+from memory_cli.importing.followers import is_as_imported
 from memory_cli.importing.formats import SETTING_FIELDS, ImportItem
-from memory_cli.importing.pairing import follow_phrase, is_item_of, is_part_of, pair_wordings
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
 from memory_cli.search.filters import scope_of
-from memory_cli.statements import followed_digest, text_digest
+from memory_cli.statements import followed_digest, text_digest, unmarked
+from memory_cli.statements.pairing import follow_phrase, is_item_of, is_part_of, pair_wordings
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry
 from memory_cli.store.review import file_proposal, read_reviews
@@ -135,7 +135,7 @@ class ImportSync:
             if entry.statement:
                 is_untouched = _is_untouched(entry)
             else:
-                is_untouched = unmarked.is_as_imported(self._change.before, entry, source)
+                is_untouched = is_as_imported(self._change.before, entry, source)
             with self._attempt(entry, source, item.place if item else 0) as report:
                 if is_untouched and item:
                     self._update(entry, item)

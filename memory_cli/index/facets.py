@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 
-from memory_cli.citations import cited_path, parse_citation, symbol_names
+from memory_cli.citations import cited_path, may_follow_a_file, parse_citation, symbol_names
 from memory_cli.store.entry import Entry
 from memory_cli.store.ids import fold_id
 from memory_cli.store.pages.resolve import names_linked_by, names_of
@@ -19,7 +19,7 @@ def facets_of(entry: Entry) -> Iterator[str]:
         "retired": entry.status == "retired",
         "expires": entry.expires_at,
         "needs_review": entry.needs_review,
-        "cites": entry.citations or entry.references or entry.statement,
+        "cites": entry.citations or entry.references or may_follow_a_file(entry),
         "commands": entry.commands,
         "overrides": entry.overrides,
         "scoped": entry.applies_to,

@@ -61,7 +61,7 @@ def find_references(text: str) -> list[Reference]:
     """In the order of the text, which is Markdown or plain prose."""
     found: list[Reference] = []
     start, fence, language = 0, "", ""
-    for line in text.split("\n"):
+    for line in text.replace("\xa0", " ").split("\n"):
         mark = _FENCE.match(line)
         if mark and not fence:
             fence, language = mark[1], mark[2].lower()

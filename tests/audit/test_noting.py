@@ -99,3 +99,10 @@ def test_a_folder_in_plain_words_is_noted_and_a_route_is_not(noted):
         "update", "retry", "--content", "The retry policy in app/pages serves /scripts to all."
     )
     assert noted.load("memories/retry.json")["references"] == ["app/pages"]
+
+
+def test_a_commit_warns_once_of_a_memory_and_a_block_gives_its_reason_once(noted):
+    noted.git("rm", "scripts/gen.sh", "Makefile")
+    assert noted.run("hook", "pre-commit").err.count("may be stale") == 1
+    noted.ok("maintain")
+    assert noted.ok("context", "retry policy")["text"].count("it names scripts/gen.sh") == 1

@@ -370,3 +370,12 @@ def test_since_says_how_to_deepen_a_clone_that_lacks_the_commit(repo, tmp_path):
     repo.git("clone", "--depth=1", repo.root.as_uri(), str(tmp_path / "clone"))
     refusal = Project(tmp_path / "clone").run("audit", "--since", "HEAD~1").json
     assert "--unshallow" in refusal["message"]
+
+
+@pytest.mark.parametrize(("space", "end"), [("\xa0", "\n"), (" ", "\r"), (" ", "\r\n")])
+def test_spaces_and_line_ends_of_any_kind(repo, space, end):
+    lines = ["```sh", f"make{space}clients", "```", "`make build` <!-- audit-ignore -->"]
+    (repo.root / "AGENTS.md").write_bytes(end.join(lines).encode())
+    repo.commit()
+    repo.git("rm", "Makefile")
+    assert found(repo) == [(2, "make clients", None)]

@@ -147,11 +147,14 @@ def test_what_the_first_release_imported_is_brought_along(project, command):
     layout = "## Layout\n" + "\n".join(f"- {line}" for line in files)
     project.write("AGENTS.md", f"- {TIMEOUT}\n- {LOGS}\n- Tabs are banned.\n{layout}")
     project.commit()
-    changed, kept, _, _ = map(old, [TIMEOUT, LOGS, "Tabs are banned.", files[0]])
+    changed, kept, banned, _ = map(old, [TIMEOUT, LOGS, "Tabs are banned.", files[0]])
     tested = old(files[1], ["where are the proto definitions"])
     old("Lunch is at noon.", ["lunch"])
+    assert stale(project) == []
     project.write("AGENTS.md", f"- {LONGER}\n- {LOGS}\n{layout}")
+    assert sorted(stale(project)) == sorted([changed, banned])
     project.ok(*command)
+    assert stale(project) == []
     whole = layout.replace("## Layout", "Layout:")
     assert active(project) == [whole, LOGS, "Lunch is at noon.", LONGER]
     assert [stored(project, name)["content"] for name in (changed, tested)] == [LONGER, whole]

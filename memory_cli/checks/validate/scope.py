@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memory_cli.checks.staged import Staged, store_path
-from memory_cli.citations import cited_path
+from memory_cli.citations import cited_path, may_follow_a_file
 from memory_cli.citations.code import code_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
@@ -91,7 +91,7 @@ def entries_citing(snapshot: Snapshot, paths: set[str]) -> list[Entry]:
     return [
         entry
         for entry in Corpus.of(snapshot).having("cites")
-        if (entry.statement and store_path(snapshot, entry.source or "") in paths)
+        if (may_follow_a_file(entry) and store_path(snapshot, entry.source or "") in paths)
         or any(
             store_path(snapshot, cited) in paths or not code.exists(cited)
             for cited in map(cited_path, [*entry.citations, *entry.references])

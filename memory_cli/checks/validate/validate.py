@@ -110,7 +110,11 @@ def newly_stale(staged: Staged) -> list[Problem]:
 
     faults = stale(staged.snapshot)
     known = stale(staged.head) if faults and staged.head else []
-    return _problems(staged.snapshot, _subtract_faults(faults, known, staged))
+    # One warning for each entry, of its gravest cause.
+    gravest: dict[str, Fault] = {}
+    for fault in _subtract_faults(faults, known, staged):
+        gravest.setdefault(fault.path, fault)
+    return _problems(staged.snapshot, gravest.values())
 
 
 def _faults(snapshot: Snapshot, scope: set[str] | None) -> list[Fault]:

@@ -3,8 +3,7 @@
 import re
 
 from memory_cli.git.file_history import past_contents
-from memory_cli.importing.pairing import is_part_of
-from memory_cli.index.cases import Cases
+from memory_cli.statements.pairing import is_part_of
 from memory_cli.store import ids
 from memory_cli.store.decoding import decode_lossy
 from memory_cli.store.entry import Entry
@@ -15,7 +14,7 @@ _GENERATED_ID = re.compile(r"(?:^|-)[0-9a-f]{6}$")
 
 
 def may_be_imported(entry: Entry) -> bool:
-    has_form = _GENERATED_ID.search(entry.id) or _is_skill(entry)
+    has_form = _GENERATED_ID.search(entry.id) or is_skill(entry)
     return bool(has_form and not entry.statement and entry.kind != "episodic")
 
 
@@ -23,14 +22,20 @@ def was_named_for(entry: Entry, text: str) -> bool:
     return ids.generate_id([], text) in entry.id.split("-")[-2:]
 
 
-def is_as_imported(snapshot: Snapshot, entry: Entry, source: str) -> bool:
-    """Whether its text came from `source`. `add --source` leaves the same fields, with a test."""
-    if not (was_named_for(entry, entry.content) or _is_skill(entry)):
-        return False
-    if versions := _past_texts(snapshot, source):
-        body = entry.content.partition("\n\n")[2] if _is_skill(entry) else entry.content
-        return any(is_part_of(body, version) for version in versions)
-    return not (_is_skill(entry) or Cases.of(snapshot).for_entry(entry.id))
+def has_imported_words(entry: Entry) -> bool:
+    """Whether nobody has reworded it. A skill's id does not tell."""
+    return was_named_for(entry, entry.content) or is_skill(entry)
+
+
+def stands_in(entry: Entry, text: str) -> bool:
+    body = entry.content.partition("\n\n")[2] if is_skill(entry) else entry.content
+    return body in text or is_part_of(body, text)
+
+
+def once_stood_in(snapshot: Snapshot, entry: Entry, source: str) -> bool | None:
+    """None if git has no version of `source`."""
+    versions = _past_texts(snapshot, source)
+    return any(stands_in(entry, version) for version in versions) if versions else None
 
 
 def _past_texts(snapshot: Snapshot, source: str) -> list[str]:
@@ -44,5 +49,5 @@ def _known_texts(_: Snapshot) -> dict[str, list[str]]:
     return {}
 
 
-def _is_skill(entry: Entry) -> bool:
+def is_skill(entry: Entry) -> bool:
     return entry.id.startswith("skill-") and "skill" in entry.tags
