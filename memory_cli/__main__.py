@@ -16,6 +16,9 @@ def run() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     code = _serve_hook(sys.argv[2:]) if sys.argv[1:2] == ["hook"] else None
     if code is None:
+        from memory_cli.index.deferred_imports import import_standard_library_lightly
+
+        import_standard_library_lightly()
         from memory_cli.cli import main
 
         code = main()

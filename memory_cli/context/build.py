@@ -20,6 +20,8 @@ from memory_cli.store.workspace import Workspace
 
 @dataclass
 class ContextResult:
+    """The block, and what went into it."""
+
     # Empty when there is nothing to say.
     text: str
     tokens: int

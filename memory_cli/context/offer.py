@@ -22,8 +22,7 @@ from memory_cli.git.repository import Repository
 from memory_cli.index.corpus import FAULTS, Corpus
 from memory_cli.results import Notice, Refused, cut
 from memory_cli.search import semantic
-from memory_cli.search.filters import Filters, in_scope, is_about, scope_of
-from memory_cli.search.search import about_path
+from memory_cli.search.filters import Filters, about_path, in_scope, is_about, scope_of
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry
 from memory_cli.store.layers import Layer

@@ -19,6 +19,8 @@ _NAMES = r"(?<=[^.!?:\s] )(?=\S{0,40}?(?:[A-Z0-9_`]|\w[./]\w))\S+"
 
 @dataclass(repr=False, eq=False)
 class Term:
+    """A word of the prompt, with all its forms."""
+
     stem: str
     # As it was first typed, and how many terms came before that.
     word: Word

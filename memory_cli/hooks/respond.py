@@ -18,7 +18,6 @@ from memory_cli.hooks.clients import NOTED_EACH_TURN
 from memory_cli.hooks.event import Event, Moment
 from memory_cli.hooks.loaded import LoadedInstructions
 from memory_cli.hooks.watchlist import WatchlistFile, paths_from
-from memory_cli.learning.pending import list_pending, retrospective_command
 from memory_cli.results import Refused, plural
 from memory_cli.store import usage
 from memory_cli.store.work_trees import store_for_paths
@@ -101,6 +100,8 @@ class _Responder:
         )
 
     def _pending_note(self) -> list[BlockItem]:
+        from memory_cli.learning.pending import list_pending, retrospective_command
+
         own = Path(os.path.realpath(os.path.join(self.event.folder, self.event.transcript)))
         waiting = [path for path in list_pending(self.workspace) if path != own]
         if not (waiting and self._may_learn):

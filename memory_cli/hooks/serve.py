@@ -84,6 +84,9 @@ def _text_for(event: Event, options: HookOptions, client: str) -> str:
             outdated = file
         elif not watchlist.may_match(event):
             return ""
+    from memory_cli.index.deferred_imports import import_standard_library_lightly
+
+    import_standard_library_lightly()
     from memory_cli.hooks.respond import respond
 
     return respond(event, options, client, outdated)

@@ -31,3 +31,14 @@ def defer_imports(*names: str) -> Iterator[None]:
     finally:
         for name in absent:
             del sys.modules[name]
+
+
+def import_standard_library_lightly() -> None:
+    """Load two modules that every command needs, without what they import for rare cases.
+
+    A dataclass with no docstring still loads `inspect`, as any does from Python 3.12 on.
+    """
+    if sys.version_info < (3, 13):
+        with defer_imports("copy", "inspect", "urllib.parse"):
+            import_module("dataclasses")
+            import_module("pathlib")

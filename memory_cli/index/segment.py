@@ -20,6 +20,7 @@ from memory_cli.index.deferred_imports import defer_imports
 with (
     warnings.catch_warnings(action="ignore"),
     defer_imports("hashlib", "html", "pickle", "queue", "random", "urllib.request"),
+    defer_imports("whoosh.util.numlists", "whoosh.util.varints"),
 ):
     from whoosh.filedb.filetables import HashReader, HashWriter
     from whoosh.filedb.structfile import StructFile

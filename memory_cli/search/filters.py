@@ -150,3 +150,11 @@ def repository_path(workspace: Workspace, typed: str) -> str:
     if not inside:
         raise Refused("outside_repository", f"{typed} is not inside {top}.")
     return next(filter(Path.exists, inside), inside[0]).relative_to(top).as_posix()
+
+
+def about_path(snapshot: Snapshot, filters: Filters) -> list[Entry]:
+    """The live entries that cite `filters.path`, then those that apply to it."""
+    corpus = Corpus.of(snapshot)
+    known = {e.id: e for facet in ("cites", "scoped") for e in corpus.having(facet)}.values()
+    about = [e for e in known if e.is_live(snapshot.now) and filters.accepts(e)]
+    return sorted(about, key=lambda entry: (not entry.citations, -entry.priority, entry.id))

@@ -9,7 +9,7 @@ from memory_cli.citations import staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice
 from memory_cli.search.dating import date_of
-from memory_cli.search.filters import Filters
+from memory_cli.search.filters import Filters, about_path
 from memory_cli.search.intent import intent_for
 from memory_cli.search.ranking import Ranker
 from memory_cli.store import usage
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class Match:
+    """An entry that a query found."""
+
     id: str
     priority: int
     score: float
@@ -50,6 +52,8 @@ class Match:
 
 @dataclass
 class SearchResult:
+    """The answer to one query."""
+
     query: str
     matches: list[Match]
     # The intent that the ranking was tilted toward.
@@ -114,14 +118,6 @@ def search(
         intent=tilt.name if tilt else None,
         warnings=warnings,
     )
-
-
-def about_path(snapshot: Snapshot, filters: Filters) -> list[Entry]:
-    """The live entries that cite `filters.path`, then those that apply to it."""
-    corpus = Corpus.of(snapshot)
-    known = {e.id: e for facet in ("cites", "scoped") for e in corpus.having(facet)}.values()
-    about = [e for e in known if e.is_live(snapshot.now) and filters.accepts(e)]
-    return sorted(about, key=lambda entry: (not entry.citations, -entry.priority, entry.id))
 
 
 def _as_match(snapshot: Snapshot, entry: Entry, score: float, section_number: int) -> Match:

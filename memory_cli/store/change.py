@@ -151,12 +151,20 @@ class Change:
                 from memory_cli.store.checkpoint import save_automatic
 
                 written.checkpoint = save_automatic(self.before, message)
+            self._release_snapshots()
             journal.write(self.before, edits, old)
         if self.options.commit or (edits and self.after.config["git.auto_commit"]):
             written.commit = self._commit(message)
         self.before = self.after = WorkTree(self.workspace)
         self.edits, self.warnings, self._found = EditLog(), [], {}
         return written
+
+    def _release_snapshots(self) -> None:
+        """The checks are done, so the journal of a large batch can have their memory."""
+        for snapshot in (self.before, *self._recent):
+            snapshot.drop_derived()
+        self._recent.clear()
+        self.after = self.before.edited(self.edits)
 
     def _old(self, path: str) -> bytes | None:
         found = self._found.get(path)

@@ -6,6 +6,7 @@ import sys
 import pytest
 from platformdirs import user_data_path
 
+from memory_cli import Store
 from memory_cli.store.workspace import personal_root
 
 
@@ -29,3 +30,17 @@ print(index.open_dir(".").searcher().document(text="hello"))
 """
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
     assert done.stdout.strip() == b"{'text': 'hello'}", done.stderr
+
+
+@pytest.mark.parametrize("words", [["search", "deploy"], ["hook"]])
+def test_a_search_and_a_prompt_load_nothing_heavy(tmp_path, words):
+    Store.init(tmp_path).add("Deploys go out on Tuesdays.", untested=True, pinned=True)
+    event = b'{"hook_event_name": "UserPromptSubmit", "prompt": "when do deploys go out"}'
+    command = [sys.executable, "-X", "importtime", "-m", "memory_cli", *words]
+    for _ in range(2):  # the first fills the caches
+        done = subprocess.run(command, cwd=tmp_path, input=event, capture_output=True, check=True)
+    loaded = {line.split()[-1] for line in done.stderr.decode().splitlines()}
+    assert b"Tuesdays" in done.stdout
+    assert loaded.isdisjoint({"atexit", "threading", "subprocess"})
+    assert "inspect" not in loaded or sys.version_info >= (3, 12)
+    assert ("memory_cli.search.ranking" in loaded) == (words != ["hook"])
