@@ -4,13 +4,25 @@ This is the first prompt of a session at the top of the repository, with no pers
 every clone gets the same answer.
 """
 
+from contextlib import suppress
+
 from memory_cli.block.items import entry_item
-from memory_cli.block.text import HOOK_CHARS, MEMORIES, RULES, BlockItem, fit_to_budget
+from memory_cli.block.text import (
+    HOOK_CHARS,
+    MEMORIES,
+    PROFILE,
+    RULES,
+    BlockItem,
+    fit_to_budget,
+    format_item,
+)
 from memory_cli.checks.what_if import without_triggers
 from memory_cli.gate.decision import assess, decide
 from memory_cli.index.corpus import Corpus
-from memory_cli.results import quote_each
+from memory_cli.results import Refused, quote_each
+from memory_cli.store import layout
 from memory_cli.store.entry import Entry
+from memory_cli.store.profile_lines import facts_in, profile_text
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.transcripts.inserted import strip_inserted_text
 
@@ -22,7 +34,7 @@ SETTINGS = ("context.threshold", "context.pages", _BUDGET)
 def delivered_ids(snapshot: Snapshot, prompt: str, *, pointers: bool = False) -> list[str]:
     """The rules, then the memories. With `pointers`, also those that are only pointed to."""
     items = _block_items(snapshot, prompt)
-    return [item.id for item in items if pointers or not item.is_pointer]
+    return [item.id for item in items if item.id and (pointers or not item.is_pointer)]
 
 
 def _block_items(snapshot: Snapshot, prompt: str) -> list[BlockItem]:
@@ -33,14 +45,20 @@ def _block_items(snapshot: Snapshot, prompt: str) -> list[BlockItem]:
         passed = decide(snapshot, prompt).passed
         items = [entry_item(snapshot, MEMORIES, s.entry, s.section, budget) for s in passed]
         known[prompt] = fit_to_budget(
-            snapshot.derived(_rule_items), items, budget, HOOK_CHARS
+            snapshot.derived(_standing_items), items, budget, HOOK_CHARS
         ).items
     return known[prompt]
 
 
-def _rule_items(snapshot: Snapshot) -> list[BlockItem]:
+def _standing_items(snapshot: Snapshot) -> list[BlockItem]:
+    """The rules and the profile, which leave the memories less room."""
     rules, budget = Corpus.of(snapshot).rules(), snapshot.config[_BUDGET]
-    return [entry_item(snapshot, RULES, rule, 0, budget) for rule in rules]
+    items = [entry_item(snapshot, RULES, rule, 0, budget) for rule in rules]
+    for of in layout.PROFILES:
+        with suppress(Refused):
+            facts = facts_in(profile_text(snapshot, of))
+            items += [BlockItem(PROFILE, "", format_item(of, [], fact), fact) for fact in facts]
+    return items
 
 
 def _blocks_by_prompt(_: Snapshot) -> dict[str, list[BlockItem]]:
@@ -55,8 +73,9 @@ def explain_miss(snapshot: Snapshot, prompt: str, entry: Entry) -> str:
     passed = [each.entry.id for each in decide(snapshot, prompt).passed]
     if entry.id in passed or entry.pinned:
         return (
-            f"It does not fit: {_BUDGET} is {config[_BUDGET]:,}, and with the rules a block has at "
-            f"most {HOOK_CHARS:,} characters. Shorten or split the texts, or raise that setting."
+            f"It does not fit: {_BUDGET} is {config[_BUDGET]:,}, and with the rules and "
+            f"the profile a block has at most {HOOK_CHARS:,} characters. Shorten or split the "
+            "texts, or raise that setting."
         )
     probability, threshold = (
         assess(snapshot, prompt, entry).probability,
@@ -78,6 +97,11 @@ def explain_noise(snapshot: Snapshot, prompt: str, entry: Entry) -> str:
         return "The hook delivers it because of a trigger. Make that phrase longer, or remove it."
     scored = assess(snapshot, prompt, entry)
     odds = _odds(scored.probability, snapshot.config["context.threshold"])
+    if scored.named:
+        return (
+            f"The hook delivers it because the prompt names {scored.named}, which it cites. "
+            "Remove that citation, or drop this from silent_on."
+        )
     words = quote_each(scored.shared) if scored.shared else "the prompt's words"
     return (
         f"The hook delivers it: {odds}. Take {words} out of its content, keywords and tags, "

@@ -15,7 +15,6 @@ from memory_cli.block.text import (
     BlockItem,
     format_item,
 )
-from memory_cli.context.profile.lines import facts_in, profile_text
 from memory_cli.context.sessions.state import digest
 from memory_cli.gate.decision import GateDecision, decide, is_history
 from memory_cli.git.repository import Repository
@@ -26,6 +25,7 @@ from memory_cli.search.filters import Filters, about_path, in_scope, is_about, s
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry
 from memory_cli.store.layers import Layer
+from memory_cli.store.profile_lines import facts_in, profile_text
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.text import globs, shell
 

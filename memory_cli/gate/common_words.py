@@ -6,6 +6,7 @@ dictionary can for English, and the lists of stopwords-iso can for 58 languages.
 
 import json
 import os
+import re
 from bisect import bisect_left
 from functools import cache
 from importlib.util import find_spec
@@ -16,6 +17,7 @@ from memory_cli.text.analysis import Analyzer, Word, fold
 
 # About the 16,000 commonest words. Beyond them a rank says little, and reading on takes time.
 _DICTIONARY_BYTES = 270_000
+_INFLECTION = "[ぁ-ゖ]{2}|[합습입됩]니|니[다까]|[세어아해네나]요|[주하]세"
 
 
 def frequency_rank(word: str, stem: str) -> float:
@@ -62,8 +64,18 @@ def is_pair(word: Word) -> bool:
     return not word.text.isascii() and len(word.text) == len(word.parts) == 2
 
 
+def is_elided(word: Word) -> bool:
+    """Two words that an apostrophe joins, as in "l'index" or "c'est"."""
+    return "'" in word.text and word.text.split("'") == [part.text for part in word.parts]
+
+
+def is_inflection(word: Word) -> bool:
+    """A pair of hiragana, in which Japanese writes its grammar, or of Korean's polite endings."""
+    return is_pair(word) and bool(re.fullmatch(_INFLECTION, word.text))
+
+
 def _is_whole(part: Word, word: Word) -> bool:
-    return part is word or is_pair(word)
+    return part is word or is_pair(word) or is_elided(word)
 
 
 @cache

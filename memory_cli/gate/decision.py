@@ -111,7 +111,7 @@ class _Reading:
 
     def __init__(self, snapshot: Snapshot, text: str) -> None:
         self._corpus = corpus = Corpus.of(snapshot)
-        self.prompt = Prompt(corpus, text)
+        self.prompt = Prompt(corpus, shortened(text))
         self._triggered = TriggerLane(corpus).matches(self.prompt.words)
         self._named = {}
         if corpus.index.having("cites"):
@@ -162,7 +162,7 @@ class _Reading:
 
 
 def _readings(snapshot: Snapshot, text: str) -> list[_Reading]:
-    typed = shortened(strip_inserted_text(text))
+    typed = strip_inserted_text(text)
     return [_Reading(snapshot, each) for each in (typed, *questions_around_paste(typed))]
 
 

@@ -7,13 +7,21 @@ from typing import NamedTuple
 from memory_cli.citations import cited_path, label, parse_citation, symbol_names
 from memory_cli.index.corpus import Corpus
 from memory_cli.store.entry import Citation
+from memory_cli.text.analysis import UNSPACED
 
 # With its line, as compilers and the tracebacks of Python, Java, JavaScript and .NET give it.
 _PATH = r"""([\w@~.+/\\\[\]-]++)(?:(?::|#L|\(|", line |:line )([0-9]{1,9}))?"""
+_PYTHON_FRAME = r'File "([^"\n]++)", line [0-9]++, in (\w++)'
 _SYMBOL = r"(`?)(\w++(?:\)?(?:\.|::|#|->)\w++)*+)(\(?)"
 # What starts like this is from another machine, another folder or a diff.
 _ELSEWHERE = r"/|~/|\.\./|[ab]/"
-_LIBRARY = r"(?:^|/)(?:node_modules|site-packages|dist-packages|pkg/mod|\.cargo)/"
+# A Windows path may have spaces, as in a user's name.
+_DRIVE_FOLDERS = r"\b[A-Za-z]:(?:\\[\w.-]++(?: [\w.()-]++){0,3}+(?=\\))++"
+_MOST_CHARS = 100_000
+_LIBRARY = (
+    r"(?:^|/)(?:node_modules|site-packages|dist-packages|pkg/mod|\.cargo"
+    r"|lib/python[\d.]+|Python\d*/[Ll]ib)/"
+)
 
 
 class Mention(NamedTuple):
@@ -24,6 +32,10 @@ class Mention(NamedTuple):
 
 def mentions(corpus: Corpus, text: str) -> dict[int, Mention]:
     """By the entry's first document."""
+    text = re.sub(_DRIVE_FOLDERS, lambda found: found[0].replace(" ", ""), text[-_MOST_CHARS:])
+    if not text.isascii():
+        # Chinese leaves no space around a name, but a file's own name may be Chinese too.
+        text += "\n" + re.sub(f"[{UNSPACED}]+", " ", text)
     symbols = {
         (tuple(symbol_names(name)), bool(tick or call))
         for tick, name, call in re.findall(_SYMBOL, text)
@@ -35,6 +47,9 @@ def mentions(corpus: Corpus, text: str) -> dict[int, Mention]:
             names = symbol_names(citation.get("symbol", ""))
             is_exact = _has_line(citation, line) or (bool(names) and names[-1] in words)
             found[number].append(Mention(is_exact, label(citation)))
+    for typed, name in set(re.findall(_PYTHON_FRAME, text)):
+        for number, citation in _citations_of_frame(corpus, typed, name):
+            found[number].append(Mention(True, label(citation)))
     for typed_names, is_code in symbols:
         for number, citation in _citations_of_symbol(corpus, typed_names, is_code):
             found[number].append(Mention(True, label(citation)))
@@ -63,6 +78,18 @@ def _citations_of_file(corpus: Corpus, typed: str) -> list[tuple[int, Citation]]
     cited = {cited_path(citation) for _, citation in alike}
     meant = _resolve(path, cited) if cited else None
     return [(number, citation) for number, citation in alike if cited_path(citation) == meant]
+
+
+def _citations_of_frame(corpus: Corpus, typed: str, name: str) -> list[tuple[int, Citation]]:
+    """Python names no class, and code is often deployed without its folder, such as `src`."""
+    path = typed.replace("\\", "/")
+    if re.search(_LIBRARY, path):
+        return []
+    return [
+        (number, citation)
+        for number, citation in _citations(corpus, f"cites:{path.rpartition('/')[2]}")
+        if symbol_names(citation.get("symbol", ""))[-1:] == [name]
+    ]
 
 
 def _resolve(path: str, cited: set[str]) -> str | None:

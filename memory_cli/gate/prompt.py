@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from memory_cli.gate.common_words import foreign_stop_words, frequency_rank, is_common, is_pair
+from memory_cli.gate.common_words import (
+    foreign_stop_words,
+    frequency_rank,
+    is_common,
+    is_elided,
+    is_inflection,
+    is_pair,
+)
 from memory_cli.index.corpus import Corpus
 from memory_cli.text.analysis import Word
 
@@ -83,6 +90,8 @@ class Prompt:
         )
 
     def _content_words(self, words: list[Word]) -> Iterator[Word]:
+        if self._stop_words:
+            words = [each for word in words for each in (word.parts if is_elided(word) else [word])]
         for place, word in enumerate(words):
             if self._is_stop(word):
                 continue
@@ -96,7 +105,7 @@ class Prompt:
     def _is_stop(self, word: Word) -> bool:
         if is_pair(word) and self._stop_words.issuperset(word.text):
             return True
-        return word.is_stop or word.text in self._stop_words
+        return word.is_stop or word.text in self._stop_words or is_inflection(word)
 
     def _is_held(self, word: Word) -> bool:
         return bool(self._index.postings(word.terms[0])[0])

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from memory_cli.gate.common_words import is_pair
+from memory_cli.gate.common_words import is_elided, is_pair
 from memory_cli.index.corpus import Corpus
 from memory_cli.text.analysis import Word
 
@@ -48,7 +48,7 @@ def _plain_parts(word: Word) -> tuple[Word, ...]:
     """Those of "force-push", `settings.py` or a Chinese pair, and not those of `forcePush`."""
     is_plain = word.text.split("-") == [part.text for part in word.parts]
     is_plain |= word.text.split(".", 1) == [part.text for part in word.parts]
-    return word.parts if is_plain or is_pair(word) else ()
+    return word.parts if is_plain or is_pair(word) or is_elided(word) else ()
 
 
 def _places(words: list[Word]) -> dict[str, int]:

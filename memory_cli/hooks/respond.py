@@ -16,6 +16,7 @@ from memory_cli.context.sessions.state import SentItems, digest
 from memory_cli.git.deadline import time_limit
 from memory_cli.hooks.clients import NOTED_EACH_TURN
 from memory_cli.hooks.event import Event, Moment
+from memory_cli.hooks.failure import error_in
 from memory_cli.hooks.loaded import LoadedInstructions
 from memory_cli.hooks.watchlist import WatchlistFile, paths_from
 from memory_cli.results import Refused, plural
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 _PROMPT_BUDGET = "context.prompt_budget_tokens"
 _HELD = "memory-cli held this command back once. Read this, and run it again if it is still right."
 _STARTED = "started"
-_COLOUR_CODE = r"\x1b\[[0-9;]*[A-Za-z]"
 # Well within a client's time-out. A citation that is not checked by then is `unknown`.
 _CHECK_SECONDS = 5
 
@@ -163,7 +163,7 @@ class _Responder:
         if not (keys or self.event.command):
             return ""
         request = self.request._replace(
-            prompt=re.sub(_COLOUR_CODE, "", self.event.error) or None,
+            prompt=error_in(self.event.error) or None,
             action=Action(list(keys), self.event.command),
             budget_setting=_PROMPT_BUDGET,
         )

@@ -13,7 +13,7 @@ from memory_cli.text.irregular_forms import BASE_FORMS
 from memory_cli.text.stemming import stem_all
 
 # Scripts that leave no space between words, or glue endings on: indexed by pairs of characters.
-_UNSPACED = (
+UNSPACED = (
     "\u0e00-\u0eff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 )
 _EMOJI = "\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
@@ -117,7 +117,7 @@ class Analyzer:
         return stems or set(folded)
 
     def _words_of_any_script(self, text: str) -> Iterator[Word]:
-        for place, run in enumerate(re.split(f"([{_UNSPACED}]+|[{_EMOJI}])", text)):
+        for place, run in enumerate(re.split(f"([{UNSPACED}]+|[{_EMOJI}])", text)):
             if place % 2 == 0:
                 yield from map(self._word, re.findall(_CHUNK.format(letter=_LETTER), run))
             elif len(run) == 1:

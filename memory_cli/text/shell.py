@@ -4,35 +4,117 @@
 """
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
-_HERE_DOCUMENT = (
-    r"""(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_][\w-]*+)\1(.*+)(?s:.*?)(?:^[ \t]*+\2\r?$|\Z)"""
-)
-# A quote that is never closed runs to the end.
-_WORD = r"""(?:\\.|'[^']*+'?|"(?:[^"\\]|\\.)*+"?|(?!\$\()[^\s;&|()`<>])++"""
-# A comment, a redirection, an operator or a word.
-_TOKEN = rf"(?s)#[^\n]*|\d*+(?:&>|[<>])[<>&]*[ \t]*(?:{_WORD})?|(\$\(|[\n;&|()`])|({_WORD})"
-_QUOTED = r"""(?s)'([^']*)'|"((?:[^"\\]|\\.)*)"|\\([ '"\\])"""
+# The pieces of a line, outside double quotes and inside. A quote that is never closed runs on.
+_PIECE = r"""(?sx)
+    \\\r?\n
+  | (?P<comment>(?<![^\s;&|(])\#[^\n]*)
+  | <<-?[ \t]*\\?['"]?(?P<here_document>[\w.-]++)['"]?
+  | (?P<substitution>[$<>]\((?!\()|`)
+  | (?P<redirection>\d*+(?:&>|[<>])[<>&]*[ \t]*)
+  | (?P<quote>") | '(?P<literal>[^']*+)'? | \\(?P<escaped>[ '"\\;&|()`<>$])
+  | (?P<text>\$?\(\([^()]*+\)\) | (?<==)\([^()]*+\) | [^\s;&|()`<>'"\\$]++ | [$\\])
+  | (?P<operator>[\n;&|()]) | (?P<space>\s)
+"""
+_QUOTED_PIECE = r"""(?sx)
+    (?P<substitution>\$\((?!\()|`) | (?P<quote>") | \\(?P<escaped>["\\`$]) | (?P<text>[^"\\`$]++|.)
+"""
 # What follows one of these is a command too.
 _RUNNERS = frozenset(
     {"!", "{", "do", "elif", "else", "if", "then", "until", "while"}
-    | {"command", "env", "exec", "nice", "nohup", "sudo", "time", "timeout", "xargs"}
+    | {"command", "doas", "env", "exec", "nice", "nohup", "stdbuf", "sudo", "time", "timeout"}
+    | {"bunx", "npx", "uvx", "watch", "xargs", "python -m", "python3 -m"}
+    | {f"{tool} run" for tool in ("hatch", "pdm", "pipenv", "pipx", "poetry", "uv")}
+    | {f"{tool} exec" for tool in ("bundle", "npm", "pnpm", "yarn")}
 )
-_OPTIONS_WITH_VALUE = {"sudo": ("-u", "-g"), "env": ("-u", "-C"), "timeout": ("-s", "-k")}
+_OPTIONS_WITH_VALUE = {
+    "sudo": ("-u", "-g"),
+    "env": ("-u", "-C"),
+    "timeout": ("-s", "-k"),
+    "xargs": ("-I",),
+    "uv run": ("--with", "--extra", "--group", "--project", "--directory"),
+}
+_MOST_RUNNERS = 8
+_SHELLS = ("bash", "dash", "sh", "zsh")
+# Such as `-rf`. Longer ones are mostly names, as `-race` is.
+_SHORT_OPTIONS = r"-[A-Za-z]{1,3}"
 
 
-def commands_in(line: str) -> list[list[str]]:
+class _Command:
+    """One that is being read. A substitution in it is read before it goes on."""
+
+    def __init__(self, closer: str = "") -> None:
+        self.closer = closer
+        self.words: list[str] = []
+        self.pieces: list[str] = []
+        self.is_quoted = self.is_redirected = False
+
+    def end_word(self) -> None:
+        if self.pieces:
+            if not self.is_redirected:
+                self.words.append("".join(self.pieces))
+            self.pieces, self.is_redirected = [], False
+
+    def end(self) -> list[str]:
+        self.end_word()
+        words, self.words = self.words, []
+        return words
+
+
+def commands_in(line: str, depth: int = 3) -> list[list[str]]:
     """The words of each command: of `A=1 sudo make && ls`, `sudo make`, `make` and `ls`."""
-    line = line.replace("\\\n", "")
-    if "<<" in line:
-        line = re.sub(_HERE_DOCUMENT, r"\3", line, flags=re.MULTILINE)
-    chain: list[list[str]] = [[]]
-    for operator, word in re.findall(_TOKEN, line):
-        if operator:
-            chain.append([])
-        elif word:
-            chain[-1].append(_unquote(word))
-    return [command for words in chain for command in _unwrap(words)]
+    found = [command for words in _split(line) for command in _unwrap(words)]
+    scripts = filter(None, map(_script_in, found if depth else ()))
+    return found + [inner for script in scripts for inner in commands_in(script, depth - 1)]
+
+
+def _split(line: str) -> Iterator[list[str]]:
+    plain, quoted = re.compile(_PIECE), re.compile(_QUOTED_PIECE)
+    stack, place = [_Command()], 0
+    here_documents: list[str] = []
+    while piece := (quoted if stack[-1].is_quoted else plain).match(line, place):
+        command, kind, place = stack[-1], piece.lastgroup, piece.end()
+        if piece[0] == command.closer and not command.is_quoted:
+            yield stack.pop().end()
+        elif kind == "substitution" or (kind == "operator" and piece[0] == "("):
+            if kind == "substitution":
+                command.pieces.append("$")
+            else:
+                yield command.end()
+            stack.append(_Command("`" if piece[0] == "`" else ")"))
+        elif kind in ("text", "literal", "escaped"):
+            command.pieces.append(piece[kind])
+        elif kind == "quote":
+            command.pieces.append("")
+            command.is_quoted = not command.is_quoted
+        elif kind == "here_document":
+            here_documents.append(piece[kind])
+        elif kind == "operator":
+            yield command.end()
+            while piece[0] == "\n" and here_documents:
+                place = _after_here_document(line, place, here_documents.pop(0))
+        elif kind:
+            command.end_word()
+            command.is_redirected |= kind == "redirection"
+    yield from (command.end() for command in stack)
+
+
+def _after_here_document(line: str, start: int, delimiter: str) -> int:
+    end = re.compile(rf"(?m)^[ \t]*+{re.escape(delimiter)}\r?$").search(line, start)
+    return end.end() if end else len(line)
+
+
+def _script_in(words: list[str]) -> str:
+    """The quoted string that `bash -c` or `eval` runs."""
+    if words[0] == "eval":
+        return " ".join(words[1:])
+    if words[0].rpartition("/")[2] in _SHELLS:
+        for option, script in pairwise(words):
+            if re.fullmatch("-[a-z]*c", option):
+                return script
+    return ""
 
 
 def runs(commands: list[list[str]], prefix: str) -> bool:
@@ -46,32 +128,41 @@ def runs(commands: list[list[str]], prefix: str) -> bool:
 
 def required_words(prefix: str) -> list[str]:
     """A line that lacks one of these does not run `prefix`."""
-    return re.findall(r"\w+", " ".join(_words_of(prefix)))
+    words = [word for word in _words_of(prefix) if not re.fullmatch(_SHORT_OPTIONS, word)]
+    return re.findall(r"\w+", " ".join(words))
 
 
 def _words_of(prefix: str) -> list[str]:
     return next(iter(commands_in(prefix)), [])
 
 
-def _unquote(word: str) -> str:
-    is_plain = not any(mark in word for mark in "'\"\\")
-    return word if is_plain else re.sub(_QUOTED, r"\1\2\3", word)
-
-
 def _unwrap(words: list[str]) -> list[list[str]]:
-    found, runner, is_value = [], "", False
+    found, runner, skips = [], "", False
     for place, word in enumerate(words):
         name, equals, _ = word.partition("=")
         if runner == "command" and word in ("-v", "-V"):  # only looks the name up
             break
-        if is_value or (equals and name.isidentifier()) or (runner and word[:1] in "-0123456789"):
-            is_value = word in _OPTIONS_WITH_VALUE.get(runner, ())
+        if skips or (equals and name.isidentifier()) or (runner and word[:1] in "-0123456789"):
+            skips = word in _OPTIONS_WITH_VALUE.get(runner, ())
             continue
         found.append(words[place:])
-        if word not in _RUNNERS or len(found) > len(_RUNNERS):
+        program = word.rpartition("/")[2]
+        with_verb = " ".join([program, *words[place + 1 : place + 2]])
+        runner = with_verb if with_verb in _RUNNERS else program
+        skips = runner != program
+        if runner not in _RUNNERS or len(found) > _MOST_RUNNERS:
             break
-        runner = word
     return found
+
+
+def _options_in(words: list[str]) -> set[str]:
+    """`-rf` is `-r` and `-f`."""
+    return {
+        option
+        for word in words
+        if word.startswith("-")
+        for option in (word[1:] if re.fullmatch(_SHORT_OPTIONS, word) else [word])
+    }
 
 
 def _starts_with(words: list[str], wanted: list[str]) -> bool:
@@ -79,8 +170,7 @@ def _starts_with(words: list[str], wanted: list[str]) -> bool:
     if not f"/{program}".endswith("/" + wanted[0].removeprefix("./").lstrip("/")):
         return False
     names = [word for word in wanted[1:] if not word.startswith("-")]
-    options = {word for word in wanted[1:] if word.startswith("-")}
-    if not options <= {*words, *(word.partition("=")[0] for word in words)}:
+    if not _options_in(wanted) <= _options_in([*words, *(w.partition("=")[0] for w in words)]):
         return False
     may_be_value = False
     for word in words[1:]:
@@ -88,5 +178,5 @@ def _starts_with(words: list[str], wanted: list[str]) -> bool:
             del names[0]
         elif not (word.startswith("-") or may_be_value):
             break
-        may_be_value = word.startswith("-") and "=" not in word
+        may_be_value = word.startswith("-") and not ("=" in word or word.startswith("--no-"))
     return not names

@@ -39,6 +39,19 @@ def test_noise_is_traced_to_a_pin_or_a_trigger(project, fields, cause):
     assert cause in failures(project)[0]["message"]
 
 
+def test_noise_is_traced_to_a_citation(project):
+    stock(project, silent_on=["reword topics.yml"])
+    project.memory("kafka", FACTS["kafka"], citations=["topics.yml"])
+    assert "names topics.yml" in failures(project)[0]["message"]
+
+
+def test_the_profile_takes_room_as_it_does_in_the_hook(project):
+    stock(project, prompts=[ASKS]).configure(profile={"max_chars": 20_000})
+    project.write("profile/USER.md", "".join(f"- Likes {number}.\n" for number in range(600)))
+    assert "[kafka]" not in hook_block(project, ASKS, "s")
+    assert "the profile" in failures(project)[0]["message"]
+
+
 def test_a_miss_is_traced_to_a_setting(project):
     stock(project, prompts=[ASKS]).configure(context={"prompt_budget_tokens": 30})
     assert "context.prompt_budget_tokens" in failures(project)[0]["message"]

@@ -101,6 +101,21 @@ def test_a_prompt_gets_what_bears_on_it_and_no_more(thirty, prompt, expected):
             ["はい、これでいいです"],
             "デプロイはいつですか？",
         ),
+        (
+            ["デプロイは火曜日に行います。", "データベースは毎晩消えるので、注意してください。"],
+            ["ありがとうございます、続けてください", "コミットしてください"],
+            "デプロイはいつですか？",
+        ),
+        (
+            ["배포는 매주 화요일에 합니다.", "데이터베이스는 매일 밤 비워집니다. 주의해 주세요."],
+            ["감사합니다", "네, 계속해 주세요"],
+            "배포는 언제 하나요?",
+        ),
+        (
+            ["L'index est reconstruit le mardi.", "La base est vidée, et c'est très bien."],
+            ["Merci, c'est très bien, continue", "d'accord, c'est bon"],
+            "c'est quand qu'on reconstruit cet index ?",
+        ),
     ],
 )
 def test_other_languages_need_no_setting(project, facts, small_talk, question):

@@ -48,8 +48,17 @@ def test_the_ends_of_a_turn_and_a_session_name_the_transcript(client, moment):
             "error[E0382]: use of moved value",
         ),
         ("No error: all 12 passed", ""),
+        ("bash: pnpm: command not found", "bash: pnpm: command not found"),
+        ("gc\nFATAL ERROR: Reached heap limit", "FATAL ERROR: Reached heap limit"),
+        ("# app\n./a.go:9:2: undefined: x", "./a.go:9:2: undefined: x"),
     ],
 )
 def test_codex_fails_by_its_exit_code_or_else_by_lines_of_errors(output, error):
     payload = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_response": output}
-    assert codex.parse(payload).error == error
+    assert codex.parse(payload | {"tool_input": {"command": "make | tail"}}).error == error
+
+
+def test_codex_takes_no_error_in_a_file_that_was_read_for_a_failure():
+    payload = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_response": "error: x"}
+    reading = {"command": "cd logs && rg -n error | head"}
+    assert codex.parse(payload | {"tool_input": reading}).error == ""

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory_cli.text.shell import commands_in, runs
+from memory_cli.text.shell import commands_in, required_words, runs
 
 RUN = [
     "git push",
@@ -23,6 +23,18 @@ RUN = [
     "git commit -m \"$(cat <<'EOF'\nIt's a 5\" disk\nEOF\n)\" && git push",
     "cat <<EOF > notes && git push\ntext\nEOF",
     r"C:\Git\git.exe push",
+    'out="$(git push 2>&1)"',
+    "bash -lc 'make && git push'",
+    'eval "git push"',
+    "/usr/bin/env git push",
+    "xargs -I {} git push {}",
+    'git commit -m "use <<EOF here"\ngit push',
+    "echo $((1<<n))\ngit push",
+    "git \\\r\n  push",
+    "diff <(ls) a#b; git push",
+    "case $x in a) git push;; esac",
+    "ship() { git push; }",
+    "> log git push",
 ]
 NOT_RUN = [
     "",
@@ -43,6 +55,15 @@ NOT_RUN = [
     "cat <<-END\n\tgit push\n\tEND\nls",
     "command -v git push",
     'cat <<< "a; git push"',
+    "echo $(date) git push",
+    "echo `date` git push",
+    "echo '$(git push)'",
+    'echo "\\$(git push)"',
+    'git commit -m "$(echo "a; git push")"',
+    "bash -c 'echo git push'",
+    "words=(git push)",
+    "cat <<A <<B\nx\nA\ngit push\nB",
+    "git --no-pager stash push",
     "cat <<EOF\nEOF is a word\ngit push\nEOF",
 ]
 
@@ -63,10 +84,17 @@ def test_a_prefix_matches_only_what_is_run(line):
         ("sudo", "sudo ls", True),
         ("npm run 'e2e ui'", 'npm run "e2e ui"', True),
         ("A=1", "ls", False),
+        ("pytest", "uv run --with x pytest -q", True),
+        ("pytest", ".venv/bin/python -m pytest", True),
+        ("pytest", "uv add pytest", False),
+        ("prisma migrate", "npx -y prisma migrate dev", True),
+        ("rm -rf", "rm -f -r build", True),
+        ("rm -rf", "rm -r build", False),
     ],
 )
 def test_other_prefixes(prefix, line, matches):
     assert runs(commands_in(line), prefix) == matches
+    assert not matches or all(word in line for word in required_words(prefix))
 
 
 @given(st.lists(st.text("ab \"'$();&|#>`\n", max_size=8), max_size=4))

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from memory_cli.context.profile.lines import fact_of, facts_in, profile_text
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.facets import plain_content
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.store import layout
 from memory_cli.store.change import WriteOptions, Written, changing
+from memory_cli.store.profile_lines import fact_of, facts_in, profile_text
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 

@@ -30,6 +30,7 @@ PATCH_TOOL, SHELL_TOOL = "apply_patch", "Bash"
 # What Codex puts above a command's output.
 _HEADER = ("Chunk ID: ", "Wall time: ", "Original token count: ", "Output:", "Final output:")
 _LAST_CHARS = 2000
+_SIGNS = ("err", "exception", "fail", "fatal", "panic", ": ")
 
 reply, deny = claude.reply, claude.deny
 
@@ -41,22 +42,18 @@ def parse(payload: Json) -> Event | None:
             event.files = files_in(arguments)
         elif tool == SHELL_TOOL:
             event.command = text(arguments, "command")
-            event.error = _error_in(text(payload, "tool_response"))
+            event.error = _error_in(text(payload, "tool_response"), event.command)
     return event
 
 
-def _error_in(output: str) -> str:
+def _error_in(output: str, command: str) -> str:
     """Codex 0.144 often gives no exit code (openai/codex#34289). Then lines of errors stand in."""
-    code = exit_code_in(output)
-    if code is None:
-        return "\n".join(filter(_reports_error, output[-_LAST_CHARS:].splitlines()))
-    return without_exit_code(without_lines(output, *_HEADER)) if code else ""
+    if (code := exit_code_in(output)) is not None:
+        return without_exit_code(without_lines(output, *_HEADER)) if code else ""
+    end = output[-_LAST_CHARS:]
+    # Most output is let go before `re` is imported.
+    if not any(sign in end.lower() for sign in _SIGNS):
+        return ""
+    from memory_cli.hooks.failure import suspected_error_in
 
-
-def _reports_error(line: str) -> bool:
-    """Such as `fatal: `, `error[E0382]: `, `KeyError: `, `ENOSPC: ` or `FAILED`."""
-    label, colon, _ = line.partition(": ")
-    label = label.partition("[")[0]
-    is_errno = label.startswith("E") and label.isupper()
-    is_error = is_errno or label.lower().endswith(("error", "exception", "fatal", "panic"))
-    return line.startswith("FAIL") or bool(colon and label.isalnum() and is_error)
+    return suspected_error_in(end, command)
