@@ -12,8 +12,9 @@ from memory_cli.results import Json, Refused
 from memory_cli.store import fields
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry
-from memory_cli.store.layers import Layer, Layers
+from memory_cli.store.layers import Layer, Layers, part_of
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.text import globs
 
 _LINKS = {"supersedes": fields.texts, "overrides": fields.texts}
 
@@ -43,6 +44,7 @@ def warn_of_other_layers(change: Change, entry: Entry) -> None:
     for entry_id in sorted({*entry.overrides} - _holders(change.before, entry.overrides).keys()):
         message = f"No farther store has an entry '{entry_id}', so there is nothing to override."
         change.warn("dangling_override", entry.path, message)
+    _warn_of_foreign_scope(change, entry)
     for layer, other in change.before.derived(_other_snapshots).items():
         for conflict in conflicts_across(other, entry):
             other_id = conflict.matching_ids[0]
@@ -55,6 +57,21 @@ def warn_of_other_layers(change: Change, entry: Entry) -> None:
                 [] if layer.kind == "personal" else [advice],
             )
             change.warn("layer_conflict", entry.path, message)
+
+
+def _warn_of_foreign_scope(change: Change, entry: Entry) -> None:
+    """In a package, it is natural to write `src/**` for the package's own."""
+    workspace = change.before.workspace
+    if not entry.applies_to or (part := part_of(workspace)) == workspace.boundary:
+        return
+    folder = part.relative_to(workspace.boundary).as_posix()
+    if not globs.may_match_in(entry.applies_to, f"{folder}/"):
+        meant = f"{folder}/{entry.applies_to[0].removeprefix('./').lstrip('/')}"
+        message = (
+            f"Globs start at the top of the repository, so this applies to no file in {folder}. "
+            f"Did you mean '{meant}'?"
+        )
+        change.warn("foreign_scope", entry.path, message)
 
 
 def _overridden_ids(snapshot: Snapshot) -> set[str]:

@@ -17,7 +17,7 @@ from memory_cli.git.hooks import staged_changes
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
 from memory_cli.store import layout
-from memory_cli.store.layers import own_stores
+from memory_cli.store.layers import own_stores, stores_above
 from memory_cli.store.relocation import moved_store
 from memory_cli.store.revision import Revision
 from memory_cli.store.workspace import Workspace, find_root, stores_around
@@ -50,6 +50,9 @@ def check_commit(store: str | None) -> CommitCheck:
         check.problems += theirs.problems
         check.failures += theirs.failures
         check.warnings += theirs.warnings
+        if not theirs.ok and stores_above(other):
+            message = f"If this store is only test data, add it to `exclude` in {layout.CONFIG}."
+            check.warnings.append(Notice("other_store", other.prefix, message))
     check.false_lines = _false_lines(staged)
     return check
 

@@ -74,6 +74,13 @@ def build(
 ) -> ContextResult:
     paths = request.action.files if request.action else filter(None, [request.path])
     layers = Layers(workspace, paths, request.folder)
+    if request.path:
+        request = request._replace(path=layers.paths[0])
+    elif request.prompt and not layers.paths and ("/" in request.prompt or "\\" in request.prompt):
+        from memory_cli.context.named_packages import paths_in_other_packages
+
+        if named := paths_in_other_packages(layers.nearest, request.prompt, request.folder):
+            layers = Layers(layers.nearest, named, request.folder)
     offers = _read_offers(layers, request)
     nearest = next(offer for offer in offers if offer.layer.kind == "nearest")
     budget = nearest.budget

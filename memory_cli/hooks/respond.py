@@ -21,6 +21,7 @@ from memory_cli.hooks.loaded import LoadedInstructions
 from memory_cli.hooks.watchlist import WatchlistFile, paths_from
 from memory_cli.results import Refused, plural
 from memory_cli.store import usage
+from memory_cli.store.layers import includer_of
 from memory_cli.store.work_trees import store_for_paths
 from memory_cli.store.workspace import Workspace, find_root, is_store, personal_root
 from memory_cli.transcripts.inserted import strip_inserted_text
@@ -41,6 +42,7 @@ def respond(
     """The block for the event, or at BEFORE_TOOL with the guard on, the reason to hold it back."""
     folder = Path(event.folder or ".").absolute()
     workspace = _find_workspace(options.store, folder)
+    workspace = includer_of(workspace) or workspace
     with suppress(Refused):  # A work tree that lacks the store is served by the one that has it.
         workspace = store_for_paths(workspace, [str(folder)])
         workspace = store_for_paths(workspace, [str(folder / file) for file in event.files])

@@ -144,8 +144,10 @@ def _as_match(snapshot: Snapshot, entry: Entry, score: float, section_number: in
     )
 
 
-def record_use(workspace: Workspace, result: SearchResult, filters: Filters | None) -> None:
+def record_use(
+    workspace: Workspace, result: SearchResult, filters: Filters | None, *, is_cut: bool = False
+) -> None:
     """`narrowed` tells a replay that the query alone does not give these matches."""
-    narrowed = result.intent is not None or any(filters or ())
+    narrowed = is_cut or result.intent is not None or any(filters or ())
     ids = [match.id for match in result.matches]
     usage.record(workspace, "retrieved", query=result.query, ids=ids, narrowed=narrowed or None)

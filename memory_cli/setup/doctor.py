@@ -17,6 +17,7 @@ from memory_cli.index.corpus import FAULTS, Corpus
 from memory_cli.learning.pending import last_failure, list_pending, retrospective_command
 from memory_cli.results import Refused, plural
 from memory_cli.search import semantic
+from memory_cli.search.overrides import lapsed_in_layers
 from memory_cli.setup.git_hooks import hook_status
 from memory_cli.setup.install import PUT_ON_PATH, installed_clients, missing_programs
 from memory_cli.store import journal, layout, lock, unshared, usage
@@ -105,6 +106,7 @@ def _check_layers(workspace: Workspace) -> _Finding | None:
     try:
         layers = Layers(workspace)
         sizes = dict(layers.read_each(lambda _, snapshot: len(Corpus.of(snapshot).ids())))
+        layers.warnings += read(workspace, lapsed_in_layers)
     except (OSError, Refused):
         return None
     if not layers.warnings and all(layer.kind in ("nearest", "personal") for layer in sizes):

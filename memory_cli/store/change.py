@@ -252,8 +252,8 @@ def require_writable(workspace: Workspace) -> None:
     if includer := includer_of(workspace):
         raise Refused(
             "read_only",
-            f"{workspace.prefix} is included by {includer.prefix}, and so is read-only. Change it "
-            "in its own repository, or override its entry in a store of this one.",
+            f"{workspace.root} is included by {includer.root}, and so is read-only. Change it in "
+            "a clone of its own repository, or override its entry in a store of the project.",
         )
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
 from memory_cli.git.config import included_paths
+from memory_cli.git.repository import Repository
 from memory_cli.results import Notice, Refused
 from memory_cli.store import layout
 from memory_cli.store.config import Config
@@ -25,6 +26,7 @@ from memory_cli.store.workspace import (
     store_in,
     stores_around,
 )
+from memory_cli.text import globs
 
 T = TypeVar("T")
 PERSONAL = "personal"
@@ -32,6 +34,8 @@ PERSONAL = "personal"
 Kind = Literal["nearest", "above", "package", "included", "personal"]
 # What it takes to read an included store's files. Any other setting is the reader's.
 _FILE_SETTINGS = ("pages.", "search.languages")
+# What a dependency or a test brings along says nothing about this project.
+_EXCLUDED = ("node_modules", "site-packages", "testdata", "fixtures", "__fixtures__")
 
 
 class Layer(NamedTuple):
@@ -70,9 +74,11 @@ class Layers:
     def __init__(
         self, nearest: Workspace, paths: Iterable[str] = (), folder: Path | None = None
     ) -> None:
-        # One who steps into an included subtree is still reading for the project.
-        self.nearest = nearest = includer_of(nearest) or nearest
-        self.paths = list(paths)
+        # One who steps into an included store is still reading for the project.
+        start, nearest = nearest.boundary, includer_of(nearest) or nearest
+        if start != nearest.boundary:
+            paths = ((start.relative_to(nearest.boundary) / path).as_posix() for path in paths)
+        self.nearest, self.paths = nearest, list(paths)
         self.folder = folder.resolve() if folder else None
         # For each layer that is left out.
         self.warnings: list[Notice] = []
@@ -128,18 +134,21 @@ class Layers:
         always = [*above, nearest.root, *(stores_around(self.folder, top) if self.folder else ())]
         of_paths = [root for path in self.paths for root in stores_around(top / path, top)]
         includes: list[Include] = []
+        excluded = [*_EXCLUDED]
         standing: list[Include] = list(self._configured_includes())
         # From the top down, so that what is included is never asked for includes of its own.
         for root in sorted(dict.fromkeys([*of_paths, *always]), key=_depth):
             store = nearest.open(root)
             if root == nearest.root:
-                named = includes_of(store, self.config)
-            elif store.boundary == top and not _lies_in(root, includes):
+                config: Config | None = self.config
+            elif _is_own(store, top, includes, () if root in above else excluded):
                 kind: Kind = "above" if root in above else "package"
                 self._add(kind, _name_of(store), store, root not in always)
-                named = _includes_if_readable(store)
+                config = _config_if_readable(store)
             else:
                 continue
+            named = includes_of(store, config) if config else []
+            excluded += config["exclude"] if config else []
             includes[:0] = named
             standing += named if root in always else []
         by_depth = sorted(self, key=lambda layer: -_depth(layer.workspace.root))
@@ -226,9 +235,16 @@ def outermost(workspace: Workspace) -> Workspace:
 
 
 def includer_of(workspace: Workspace) -> Workspace | None:
-    """The store above that includes this one."""
-    above = map(workspace.open, stores_above(workspace))
-    return next((s for s in above if _lies_in(workspace.root, _includes_if_readable(s))), None)
+    """The store above that includes this one. For a submodule, that is in its superproject."""
+    roots, repository = stores_above(workspace), workspace.repository
+    if repository and repository.git_dir == repository.common_dir != repository.root / ".git":
+        outer = Repository.find(repository.root.parent)
+        roots += stores_around(repository.root.parent, outer.root) if outer else []
+    for store in map(workspace.open, roots):
+        config = _config_if_readable(store)
+        if config and _lies_in(workspace.root, includes_of(store, config)):
+            return store
+    return None
 
 
 def part_of(workspace: Workspace) -> Path:
@@ -238,7 +254,7 @@ def part_of(workspace: Workspace) -> Path:
 
 
 def repository_stores(workspace: Workspace) -> list[Workspace]:
-    """All that git tracks or would track, from the top down, but for the included ones."""
+    """All that git tracks or would track, from the top down, but for those included or excluded."""
     top, roots = workspace.boundary, {workspace.root}
     if workspace.repository:
         wanted = ("--cached", "--others", "--exclude-standard", f":(glob)**/{layout.CONFIG}")
@@ -248,22 +264,33 @@ def repository_stores(workspace: Workspace) -> list[Workspace]:
 
 
 def own_stores(workspace: Workspace, roots: Iterable[Path]) -> list[Workspace]:
-    """Those that are of this repository and that none of them includes, from the top down."""
+    """Those of this repository that none of them includes or excludes, from the top down."""
     stores: list[Workspace] = []
     includes: list[Include] = []
+    excluded = [*_EXCLUDED]
     for root in sorted(set(roots), key=lambda root: (_depth(root), root)):
         store = workspace.open(root)
-        if store.boundary == workspace.boundary and not _lies_in(root, includes):
+        if _is_own(store, workspace.boundary, includes, () if store is workspace else excluded):
             stores.append(store)
-            includes += _includes_if_readable(store)
+            if config := _config_if_readable(store):
+                includes += includes_of(store, config)
+                excluded += config["exclude"]
     return [store for store in stores if not _lies_in(store.root, includes)]
 
 
-def _includes_if_readable(store: Workspace) -> list[Include]:
-    """A fault in its config is reported when the store itself is read."""
+def _is_own(store: Workspace, top: Path, includes: list[Include], excluded: Sequence[str]) -> bool:
+    return (
+        store.boundary == top
+        and not _lies_in(store.root, includes)
+        and not globs.matches(excluded, store.repository_path(layout.CONFIG))
+    )
+
+
+def _config_if_readable(store: Workspace) -> Config | None:
+    """A fault in it is reported when the store itself is read."""
     with suppress(Refused):
-        return includes_of(store, current(store).config)
-    return []
+        return current(store).config
+    return None
 
 
 def _lies_in(root: Path, includes: list[Include]) -> bool:

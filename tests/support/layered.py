@@ -1,6 +1,7 @@
 """An organisation's store, and repositories that include it, made with the real git."""
 
 import json
+import shutil
 
 import pytest
 
@@ -32,7 +33,7 @@ def vendor(project, organisation, way):
     """Bring the organisation's store in at vendor/org, as a submodule or as a subtree."""
     project.commit()
     if way == "submodule":
-        project.git(*LOCAL, "submodule", "add", "-q", organisation.root, "vendor/org")
+        project.git(*LOCAL, "submodule", "add", "-q", "../org", "vendor/org")
     else:
         _copy_tree(project, organisation)
     include(project, "vendor/org")
@@ -69,28 +70,63 @@ def package(repository, name):
     return Project(repository.root / "packages" / name)
 
 
+@pytest.fixture(scope="session")
+def templates(tmp_path_factory):
+    return tmp_path_factory.mktemp("layered")
+
+
+def _built_once(template, root, build):
+    """The first test builds the repository at `root`, and later ones get a copy there."""
+    origin = template.with_suffix(".origin")
+    if not origin.exists():
+        build(root)
+        shutil.copytree(root, template, ignore=shutil.ignore_patterns("memory-cli", "*.sample"))
+        origin.write_text(root.parent.as_posix())
+        return Project(root)
+    shutil.copytree(template, root)
+    # A submodule's URL is to lead to this test's own organisation.
+    for config in (root / ".git/config", *root.glob(".git/modules/vendor/org/config")):
+        config.write_text(config.read_text().replace(origin.read_text(), root.parent.as_posix()))
+    project = Project(root)
+    project.git("update-index", "--refresh")
+    return project
+
+
 @pytest.fixture
-def organisation(tmp_path):
-    org = new_repository(tmp_path / "org")
+def organisation(templates, tmp_path):
+    return _built_once(templates / "org", tmp_path / "org", _build_organisation)
+
+
+def _build_organisation(root):
+    org = new_repository(root)
     org.write("policy/logging.md", "Addresses are personal data.\n")
     org.commit()
     add(org, "no-pii", RULE, "customer email in logs", "--pinned", "--cite", "policy/logging.md")
     add(org, "deploy-day", DEPLOYS, "when do production deploys go out")
     add(org, "ruff", INDENT, "how are python files formatted", "--applies-to", "**/*.py")
     org.commit()
-    return org
 
 
 @pytest.fixture(params=["submodule", "subtree"])
-def shop(request, tmp_path, organisation):
+def shop(request, templates, tmp_path, organisation):
     """A project that includes the organisation's store, in each of the two ways."""
-    return vendor(new_repository(tmp_path / "shop"), organisation, request.param)
+    return _built_once(
+        templates / request.param,
+        tmp_path / "shop",
+        lambda root: vendor(new_repository(root), organisation, request.param),
+    )
 
 
 @pytest.fixture
-def monorepo(tmp_path, organisation):
+def monorepo(templates, tmp_path, organisation):
     """A store at the top that includes the organisation's, and one in each of three packages."""
-    top = new_repository(tmp_path / "mono")
+    return _built_once(
+        templates / "mono", tmp_path / "mono", lambda root: _build_monorepo(root, organisation)
+    )
+
+
+def _build_monorepo(root, organisation):
+    top = new_repository(root)
     add(top, "pnpm", "Install dependencies with pnpm.", "install dependencies", "--pinned")
     for name in ("api", "web", "jobs"):
         each = package(top, name)
@@ -103,4 +139,4 @@ def monorepo(tmp_path, organisation):
             "who reviews",
             "--pinned",
         )
-    return vendor(top, organisation, "submodule")
+    vendor(top, organisation, "submodule")

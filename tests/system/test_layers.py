@@ -55,7 +55,7 @@ def test_search_labels_other_stores_and_show_opens_them(monorepo):
     api = package(monorepo, "api")
     add(api, "deploy-day", "The gateway restarts during deploys.", "gateway restarts")
     found = api.ok("search", WHEN)
-    assert origins(found) == [("deploy-day", None), ("deploy-day", "vendor/org")]
+    assert origins(found) == [("deploy-day", "vendor/org"), ("deploy-day", None)]
     assert [rule.get("store") for rule in found["rules"]] == [None, ".memory", "vendor/org"]
     assert "from vendor/org, priority 60" in api.text("search", WHEN)
     assert "store" not in api.ok("show", "deploy-day")
@@ -67,6 +67,104 @@ def test_search_labels_other_stores_and_show_opens_them(monorepo):
         ["pnpm"]
     ]
     assert api.fails("show", "nowhere:pnpm")["error"] == "not_found"
+
+
+def test_the_layers_share_the_limit_and_the_best_come_first(monorepo):
+    api = package(monorepo, "api")
+    for number in range(4):
+        Project(api.root / ".memory").memory(f"own-{number}", f"Production has queue {number}.")
+        Project(monorepo.root / ".memory").memory(f"top-{number}", f"Production deploys {number}.")
+
+    def stores(limit):
+        return [store for _, store in origins(api.ok("search", WHEN, "--limit", limit))]
+
+    assert stores(1) == ["vendor/org"]
+    assert stores(4) == ["vendor/org", ".memory", None, None]
+    assert stores(20) == ["vendor/org", *[".memory"] * 4, *[None] * 4]
+    logged = usage.events(Workspace(monorepo.root / ".memory"), "retrieved")
+    assert [len(event.get("ids", ())) for event in logged] == [0, 1, 4]
+
+
+def test_an_overridden_entry_takes_no_place(monorepo):
+    api, top = package(monorepo, "api"), Project(monorepo.root / ".memory")
+    top.memory("first", "Backups run nightly.")
+    top.memory("second", "Backups are kept in Frankfurt for a year.")
+    Project(api.root / ".memory").memory("none", "We hold no data.", overrides=["first"])
+    assert api.found("backups", "--limit", 1) == ["second"]
+
+
+@pytest.mark.parametrize(
+    "named",
+    [
+        "packages/web/main.py",
+        "@packages/web/main.py:12:3.",
+        "`packages/web/new.py`",
+        "b/packages/web/main.py",
+        "packages\\web\\main.py",
+        'File "{top}/packages/web/main.py", line 1',
+        "../web/main.py",
+    ],
+)
+def test_a_prompt_that_names_a_file_opens_its_package(monorepo, named):
+    prompt = f"Tidy {named.format(top=monorepo.root)} and/or https://example.com/packages/jobs/a.py"
+    block = hook(package(monorepo, "api"), "UserPromptSubmit", prompt=prompt)
+    assert "[web-owner] (from packages/web/.memory)" in block and "jobs-owner" not in block
+
+
+@pytest.mark.posix
+def test_stores_of_tests_and_dependencies_do_not_count(monorepo):
+    monorepo.ok("setup", "git")
+    for folder in ("node_modules/left-pad", "src/testdata/old", "samples/old"):
+        store = Project(monorepo.root / folder / ".memory")
+        store.write("memory.config.json", {"format": 1})
+        store.memory("stray", "A stray rule.", ["something else"], pinned=True)
+    monorepo.git("add", "-A")
+    refused = monorepo.git("commit", "-m", "Add samples", check=False)
+    assert refused.returncode == 1 and refused.stderr.count("`exclude`") == 1
+    assert "stray" in read_file(monorepo, "samples/old/a.py")
+    config = ".memory/memory.config.json"
+    monorepo.write(config, monorepo.load(config) | {"exclude": ["/samples"]})
+    monorepo.commit()
+    assert len(monorepo.ok("test", "--all-stores")["stores"]) == 4
+    for folder in ("node_modules/left-pad", "samples/old"):
+        assert "stray" not in read_file(monorepo, f"{folder}/a.py", folder)
+
+
+def test_an_agent_inside_an_included_store_still_has_the_projects_rules(shop):
+    add(shop, "own", "Our own rule.", "own rule", "--pinned")
+    add(shop, "vendored", "Never edit this.", "edit vendored", "--applies-to", "vendor/**")
+    inside = Project(shop.root / "vendor/org")
+    block = hook(inside, "SessionStart", source="startup")
+    assert "[own] Our own rule." in block and "[no-pii] (from vendor/org)" in block
+    assert "Never edit this." in read_file(inside, "README.md", "other")
+    assert "vendored" in inside.ok("context", "--path", "README.md")["included"]
+    assert origins(inside.ok("search", "--path", "README.md")) == [("vendored", None)]
+
+
+def test_an_override_that_lapses_is_reported(shop, organisation):
+    shop.ok("add", FRIDAYS, "--id", "day", "--overrides", "deploy-day")
+    shop.commit()
+    assert warning_codes(shop.ok("validate")) == []
+    add(organisation, "mondays", "Deploys go out on Mondays.", WHEN, "--supersedes", "deploy-day")
+    organisation.commit()
+    upgrade(shop, organisation)
+    remedy = "memory-cli update day --overrides mondays"
+    for result in (shop.ok("diff"), shop.ok("validate", "--strict")):
+        [warning] = result["warnings"]
+        assert warning["code"] == "dangling_override" and remedy in warning["message"]
+    assert remedy in shop.ok("doctor")["checks"][-1]["fix"]
+    shop.ok(*remedy.split()[1:])
+    assert warning_codes(shop.ok("validate")) == []
+    (shop.root / "vendor/org/.memory/memories/mondays.json").unlink()
+    assert "renamed" in shop.text("validate")
+
+
+def test_a_scope_that_misses_its_own_package_is_pointed_out(monorepo):
+    api = package(monorepo, "api")
+    [warning] = add(api, "lost", "Use tabs.", "tabs", "--applies-to", "src/**")["warnings"]
+    assert "'packages/api/src/**'" in warning["message"]
+    for glob in ("packages/api/src/**", "*.py"):
+        assert warning_codes(api.ok("update", "lost", "--applies-to", glob)) == []
 
 
 def test_the_likeliest_entry_comes_first_whatever_its_layer(monorepo):
@@ -206,8 +304,7 @@ def test_an_included_store_is_read_only(shop):
     before = shop.files()
     for words in (["retire", "no-pii"], ["update", "no-pii", "--priority", 1]):
         assert shop.fails(*words)["store"] == "vendor/org"
-    if not (shop.root / ".gitmodules").exists():
-        assert shop.fails("retire", "no-pii", "--store", "vendor/org")["error"] == "read_only"
+    assert shop.fails("retire", "no-pii", "--store", "vendor/org")["error"] == "read_only"
     assert shop.files() == before
 
 
@@ -226,8 +323,7 @@ def test_an_included_store_sets_includes_and_overrides_nothing(shop):
         result = shop.ok("context", WHEN, *flags)
         assert result["included"] == ["own", "no-pii", "takeover", "deploy-day"]
         assert warning_codes(result) == ["outside_repository"]
-    if not (shop.root / ".gitmodules").exists():
-        assert org.ok("context", WHEN)["included"] == ["own", "no-pii", "takeover", "deploy-day"]
+    assert org.ok("context", WHEN)["included"] == ["own", "no-pii", "takeover", "deploy-day"]
 
 
 @pytest.mark.posix

@@ -31,6 +31,7 @@ from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import FAULTS, Corpus
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.search import semantic
+from memory_cli.search.overrides import lapsed_overrides
 from memory_cli.store import reading
 from memory_cli.store.entry import Entry
 from memory_cli.store.revision import Revision
@@ -186,6 +187,9 @@ def _add_included(
         change = describe_change(included.after, pair)
         change.store = included.name
         getattr(result, _change_kind(pair)).append(change)
+    if pairs:
+        known, lapsed = (lapsed_overrides(project, [s]) for s in (included.before, included.after))
+        result.warnings += [notice for notice in lapsed if notice not in known]
     found = {
         (new.id, conflict.matching_ids[0]): conflict
         for new in _new_statements(own_pairs, project)

@@ -19,6 +19,7 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph
 from memory_cli.provenance.renames import revision_under
 from memory_cli.results import Notice, cut, nearest
+from memory_cli.search.overrides import lapsed_in_layers
 from memory_cli.store import layout, unshared
 from memory_cli.store.checkpoint import store_paths
 from memory_cli.store.secrets import mask
@@ -69,6 +70,9 @@ def validate(
     warnings: list[Notice] = []
     named = named_files(snapshot, paths, warnings) if paths else None
     problems = find_problems(snapshot, warnings, named)
+    if not (paths or revision_under(snapshot)):
+        # Never a problem, since no other store may change this one's verdict.
+        warnings += lapsed_in_layers(snapshot)
     shown, omitted = cut(problems, limit)
     return ValidateResult(
         ok=not any(strict or problem.severity == "error" for problem in problems),
