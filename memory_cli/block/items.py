@@ -1,7 +1,7 @@
 """An entry as an item of a context block."""
 
 from memory_cli.block.text import RULES, BlockItem, format_item
-from memory_cli.citations import STALE_FLAG, citation_states, label, staleness_of
+from memory_cli.citations import citation_states, flag_beside, label, staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.store.entry import Entry, count_tokens
 from memory_cli.store.layers import PERSONAL, store_mark
@@ -20,7 +20,6 @@ def entry_item(
     part = entry.sections[section] if entry.sections and heading != RULES else None
     content, place = _passage(entry, section, budget) if part else (entry.content, "")
     stale = staleness_of(snapshot, entry)
-    is_stale_flag = (entry.needs_review or "").startswith(STALE_FLAG)
     marks = {
         "section: ": part["heading"] if part else None,
         "only part ": place,
@@ -30,7 +29,7 @@ def entry_item(
         "stale: ": stale.reason,
         "contradicted": " by the code" * stale.contradicted,
         "unknown: ": _unknown_citations(snapshot, entry),
-        "needs review: ": None if stale.reason and is_stale_flag else entry.needs_review,
+        "needs review: ": flag_beside(entry.needs_review, stale.reason),
         "overrides ": ", ".join(entry.overrides),
         "superseded by ": ", ".join(_successors(snapshot, entry)),
     }
@@ -38,7 +37,8 @@ def entry_item(
     shown += [name + mark for name, mark in marks.items() if mark]
     # The key changes when the entry goes stale, so that it is sent again.
     key = "\0".join([entry.id, content, stale.reason or ""])
-    return BlockItem(heading, entry.id, format_item(entry.id, shown, content), key, store, content)
+    text = format_item(entry.id, shown, content)
+    return BlockItem(heading, entry.id, text, key, store, content, is_stale=bool(stale.causes))
 
 
 def store_marks(snapshot: Snapshot, store: str) -> list[str]:

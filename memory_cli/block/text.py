@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memory_cli.citations import WAYS_ON
 from memory_cli.store.entry import count_tokens
 from memory_cli.store.layers import PERSONAL, store_mark
 
@@ -39,6 +40,7 @@ class BlockItem(NamedTuple):
     content: str = ""
     # A `show` command in place of an entry that is larger than the whole budget.
     is_pointer: bool = False
+    is_stale: bool = False
 
 
 class Block(NamedTuple):
@@ -122,6 +124,8 @@ def _render(items: list[BlockItem], omitted: int) -> str:
     for heading in (WARNING, RULES, PROFILE, HANDOVER, MEMORIES, NOTE):
         if lines := [item.text for item in items if item.heading == heading]:
             parts += [f"{heading}:\n", *lines]
+    if any(item.is_stale for item in items):
+        parts.append(f"{WAYS_ON}\n")
     return "".join([*parts, _footer(omitted), _CLOSING])
 
 

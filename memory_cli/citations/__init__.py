@@ -24,8 +24,8 @@ STALE_FLAG = "stale: "
 STATES = ("current", "moved", "unanchored", "unknown", "changed", "missing")
 # For a list, where `ways_on` for each entry would be too long.
 WAYS_ON = (
-    "If a stale entry is now wrong: `memory-cli update ID --content TEXT`. "
-    "If it still holds: `memory-cli verify ID --confirm`."
+    "Stale and wrong: `memory-cli update ID --content TEXT`. "
+    "Still true: `memory-cli verify ID --confirm`."
 )
 _MOST_NAMED = 4
 
@@ -215,6 +215,11 @@ def ways_on(entry_id: str, *, is_page: bool, contradicted: bool) -> str:
     )
     confirm = f"memory-cli verify {name} --confirm" + " --force" * contradicted
     return f"If it is now wrong, {mend}. If it still holds, run `{confirm}`."
+
+
+def flag_beside(flag: str | None, reason: str | None) -> str | None:
+    """`needs_review`, unless it only repeats that the entry is stale."""
+    return None if reason and flag and flag.startswith(STALE_FLAG) else flag
 
 
 def stale_notice(entry: Entry, staleness: Staleness) -> str:

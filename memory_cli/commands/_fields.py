@@ -18,7 +18,11 @@ _LISTS = {
     "--command": ("commands", "PREFIX", "deliver it when the agent runs this, such as `git push`"),
     "--applies-to": ("applies_to", "GLOB", "where it holds, from the top of the repository"),
     "--cite": ("citations", "PATH[:LINES|::SYMBOL]", "the code that it describes"),
-    "--supersedes": ("supersedes", "ID", "retire that memory, and take over its queries"),
+    "--supersedes": (
+        "supersedes",
+        "ID",
+        "retire it; inherit its queries, priority, pin, scope, tags, citations",
+    ),
     "--overrides": ("overrides", "ID", "replace that entry of a farther store, here only"),
     "--distinct-from": ("distinct_from", "ID", "both hold: do not call them a conflict again"),
     "--must-include": ("must_include", "PHRASE", "its test wants this in the content"),

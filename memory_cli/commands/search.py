@@ -11,6 +11,7 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from memory_cli.api import Match, SearchResult
+from memory_cli.citations import WAYS_ON, flag_beside
 from memory_cli.commands import _filters, _options, _settings
 from memory_cli.results import Json, UsageError
 from memory_cli.search.intent import INTENTS
@@ -102,11 +103,14 @@ def _view_matches(result: SearchResult, screen: Screen) -> None:
         screen.paragraph((match.id, "bold cyan"), (f"  {facts}{place}{tags}", "dim"))
         screen.paragraph(*_excerpt(match), indent=2)
         mark = "contradicted" if match.contradicted else "stale"
-        for doubt, why in ((mark, match.stale_reason), ("needs review", match.needs_review)):
+        flag = flag_beside(match.needs_review, match.stale_reason)
+        for doubt, why in ((mark, match.stale_reason), ("needs review", flag)):
             if why:
                 screen.paragraph((f"{doubt}: ", "yellow"), why, indent=2)
         if match.explain:
             screen.paragraph((_reasons(match.explain), "dim"), indent=2)
+    if any(match.stale_reason for match in (*result.matches, *result.personal)):
+        screen.paragraph((WAYS_ON, "dim"))
 
 
 def _reasons(why: Explanation) -> str:

@@ -52,10 +52,11 @@ def test_what_is_not_there_is_refused(cited, typed, cause):
     assert cited.files() == before
 
 
-@pytest.mark.parametrize("path", [".git/config", ".env", "to-env", "out", "../outside", "deep/x"])
+@pytest.mark.parametrize("path", [".git/note", ".env", "to-env", "out", "../outside", "deep/x"])
 @pytest.mark.posix
 def test_forbidden_files_are_refused_and_never_read(cited, path, monkeypatch):
     cited.write(".env", "PRIVATE=1\n")
+    cited.write(".git/note", "PRIVATE=1\n")
     cited.write("../outside", "PRIVATE=1\n")
     cited.write("../folder/x", "PRIVATE=1\n")
     for link, target in {"to-env": ".env", "out": "../outside", "deep": "../folder"}.items():

@@ -148,3 +148,11 @@ def test_a_waiting_correction_is_refreshed_without_asking_the_judge(bumped, edit
     bumped.ok(*words.split(), "--judge", "false")
     [review] = (bumped.root / "reviews").glob("*.json")
     assert "pinned to v3.0.0" in review.read_text()
+
+
+@pytest.mark.parametrize("verb", ["search", "context"])
+def test_a_list_gives_the_reason_and_both_ways_on_once(bumped, verb):
+    bumped.ok("maintain")
+    text = " ".join(bumped.text(verb, "which version is the linter pinned to").split())
+    for part in ("v2.9.0 is now v2.13.0", "update ID --content", "verify ID --confirm"):
+        assert text.count(part) == 1
