@@ -6,30 +6,40 @@ A command's docstring is its help. It has `EXAMPLE`, `configure(parser)`, `run(a
 """
 
 GROUPS = {
-    "Remember": {
-        "init": "make a store",
+    "Every day": {
+        "setup": "adopt the tool in this repository, or wire up one part of it",
+        "audit": "find the lines of AGENTS.md that are no longer true",
         "add": "remember a fact, with the queries that must find it",
-        "check-conflicts": "see what a fact would repeat or contradict",
+        "search": "find memories and pages",
+        "context": "build the block that an agent should read",
         "update": "change a memory or its test",
+        "test": "run the retrieval tests",
+        "verify": "check memories against the code that they cite",
+        "review": "decide on proposed changes",
+    },
+    "Write": {
+        "init": "make a store",
+        "import": "turn AGENTS.md, rules, skills or a transcript into memories",
+        "ingest": "bring in markdown pages",
+        "check-conflicts": "see what a fact would repeat or contradict",
         "retire": "take a memory out of search",
         "restore": "bring back a retired memory, or an old version",
         "delete": "remove entries for good",
-        "import": "turn AGENTS.md, rules, skills or a transcript into memories",
-        "ingest": "bring in markdown pages",
+        "checkpoint": "save and restore the whole store",
     },
-    "Recall": {
-        "search": "find memories and pages",
+    "Read": {
         "list": "list entries",
         "show": "print one entry",
-        "context": "build the block that an agent should read",
+        "history": "list the versions of an entry",
+        "report": "write an HTML report of the store",
+        "stats": "count what the store holds",
     },
     "Check": {
-        "audit": "find the lines of AGENTS.md that are no longer true",
-        "test": "run the retrieval tests",
         "validate": "check files, links and limits",
         "diff": "see how recall differs between two revisions",
-        "bench": "time the store's queries against its budget",
         "doctor": "check the installation and say how to mend it",
+        "bench": "time the store's queries against its budget",
+        "eval": "measure and compare recall",
     },
     "Graph": {
         "link": "connect two entries",
@@ -38,26 +48,16 @@ GROUPS = {
         "mv": "rename an entry, and every link to it",
     },
     "Upkeep": {
-        "history": "list the versions of an entry",
-        "scores": "see what is used, volatile or due for a check",
-        "verify": "check memories against the code that they cite",
-        "review": "decide on proposed changes",
-        "feedback": "say whether a result was useful",
-        "checkpoint": "save and restore the whole store",
         "maintain": "do the background work, for cron or CI",
-        "stats": "count what the store holds",
+        "feedback": "say whether a result was useful",
+        "scores": "see what is used, volatile or due for a check",
         "reindex": "rebuild the index from nothing",
     },
     "Agents": {
-        "setup": "wire up git, an agent client, the model or a shell",
         "mcp": "serve the store over MCP",
         "profile": "keep short facts about the user and the assistant",
         "session": "start, end and resume a piece of work",
         "retrospective": "learn from a transcript",
-    },
-    "Measure": {
-        "eval": "measure and compare recall",
-        "report": "write an HTML report of the store",
     },
 }
 SUMMARIES = {name: summary for group in GROUPS.values() for name, summary in group.items()}
