@@ -39,7 +39,7 @@ def _event(name: str, **fields: object) -> str:
 _QUERY = "return the value of a header"
 _FACT = "'Zebras graze beside the loading dock.' -q 'where do zebras graze'"
 _HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}}
-_MCP = [
+_MCP: list[dict[str, object]] = [
     {
         "id": 1,
         "method": "initialize",

@@ -234,16 +234,14 @@ def _describe_harm(failure: Failure) -> str:
 def _may_outrank(snapshot: Snapshot, entry: Entry, case: Case, probe: Probe) -> bool:
     """Whether the query's words earn `entry` enough to come near what the test asks for."""
     ranker = Ranker.of(snapshot)
-    found = list(
-        map(
-            ranker.fusion.lexical.word_scores,
-            content_words(ranker.corpus.analyzer.words(probe.text)),
-        )
-    )
+    corpus, lexical = ranker.corpus, ranker.fusion.lexical
+    firsts = {i: corpus.index.having(f"id:{fold_id(i)}")[:1] for i in (entry.id, case.memory_id)}
+    wanted = {number for numbers in firsts.values() for number in numbers}
+    words = content_words(corpus.analyzer.words(probe.text))
+    found = [lexical.word_scores_among(word, wanted) for word in words]
 
     def score(entry_id: str) -> float:
-        numbers = ranker.corpus.index.having(f"id:{fold_id(entry_id)}")[:1]
-        return sum(scores.get(number, 0) for scores in found for number in numbers)
+        return sum(scores.get(number, 0) for scores in found for number in firsts[entry_id])
 
     has_other_lanes = bool(entry.triggers or entry.edges or entry.session)
     return has_other_lanes or score(entry.id) >= _RIVAL_SHARE * score(case.memory_id)

@@ -6,12 +6,14 @@ weights multiply term frequencies before saturation, as in the simple form of BM
 
 import math
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import CONTENT_WEIGHT
+from memory_cli.index.segment import Postings
 from memory_cli.search.compounds import Compounds
 from memory_cli.search.lanes import Fused, Lane, Query, Scores, add_to
 from memory_cli.text.analysis import Word, split_compounds
@@ -91,6 +93,21 @@ class LexicalLane(Lane):
             self._by_word[word] = self._score_word(word)
         return self._by_word[word]
 
+    def word_scores_among(self, word: Word, wanted: set[int]) -> Scores:
+        """`word_scores` of a few documents, mostly without scoring all that have the word."""
+        if word not in self._by_word and not word.parts:
+            postings = list(map(self._index.postings, word.terms))
+            exact = _max_scores([self._bm25_among(each, wanted) for each in postings])
+            lacking = wanted - exact.keys()
+            if not lacking or (
+                any(numbers for numbers, _ in postings)
+                and not self._compounds.terms_around(word, is_known=True)
+                and lacking.isdisjoint(self._compounds.documents_with_halves(word))
+            ):
+                return exact
+        scores = self.word_scores(word)
+        return {number: scores[number] for number in wanted if number in scores}
+
     def terms_for(self, word: Word) -> set[str]:
         """The terms by which `word` scores."""
         terms = {term for each in (word, *content_words(word.parts)) for term in each.terms}
@@ -166,6 +183,13 @@ class LexicalLane(Lane):
             top = self._idf(len(numbers)) * (_K1 + 1)
             self._by_term[term] = self._saturate(top, numbers, frequencies)
         return self._by_term[term]
+
+    def _bm25_among(self, postings: Postings, wanted: set[int]) -> Scores:
+        numbers, frequencies = postings
+        places = {number: bisect_left(numbers, number) for number in wanted}
+        held = [number for number, at in places.items() if numbers[at : at + 1] == [number]]
+        top = self._idf(len(numbers)) * (_K1 + 1)
+        return self._saturate(top, held, [frequencies[places[number]] for number in held])
 
     def _saturate(self, top: float, numbers: list[int], frequencies: list[int]) -> Scores:
         floor, slope, lengths = self._floor, self._slope, self._lengths
