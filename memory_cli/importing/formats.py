@@ -23,6 +23,7 @@ _INCLUDE_LINE = re.compile(
     r"|[\w *]{1,40}[:*-]* )?"
     r"(@\S+)(?: (?:for|and|[-–—]) [^.\n]*(?:\.\w[^.\n]*)*\.?)?"
 )
+_QUOTED_INCLUDES = re.compile(r"\n\n(?:```|~~~)\w*\n(?:@\S+\n)+(?:```|~~~)")
 _INDEX_LINE = re.compile(
     r"(?:See )?[*_]*(\[[^\n]*?[\])]|`[^`\n]+`|[\w./-]+\.md)[*_]*(?:[ .]*$| *[-–—:] | for )"
 )
@@ -108,7 +109,7 @@ def _instructions(file: SourceFile, parsed: InstructionFile) -> Iterator[tuple[J
 
 def _is_only_a_pointer(path: Path, text: str) -> bool:
     """`See @README for an overview`, or an index's `[Testing](testing.md) — how to run it`."""
-    if include := _INCLUDE_LINE.fullmatch(text):
+    if include := _INCLUDE_LINE.fullmatch(_QUOTED_INCLUDES.sub("", text)):
         return any(os.path.isfile(path.parent / name) for name in included_names(include[1]))
     link = path.name == INDEX and "\n" not in text and _INDEX_LINE.match(text)
     return bool(link and linked_topics(path.parent, link[1]))

@@ -253,3 +253,10 @@ def test_a_note_about_the_user_is_kept_out_of_a_teams_store(project):
     result = project.ok("import", "memory/MEMORY.md")
     assert (result["added"], result["warnings"][0]["code"]) == (0, "personal")
     assert project.ok("import", "memory/MEMORY.md", "--user")["added"] == 1
+
+
+def test_a_pointer_is_no_memory_though_a_fenced_one_follows(project):
+    project.write("README", "The service sells tickets.")
+    project.write("docs/a.md", "Only an example.")
+    project.write("CLAUDE.md", "See @README for an overview.\n\n```\n@docs/a.md\n```\n")
+    assert [each["source"] for each in project.ok("import", "CLAUDE.md")["results"]] == ["README"]
