@@ -93,7 +93,7 @@ def _lists() -> dict[str, frozenset[str]]:
 def _ranks() -> dict[bytes, int]:
     """Each line has a word and its count, the commonest first."""
     lines = _read_data("symspellpy", "frequency_dictionary_en_82_765.txt", _DICTIONARY_BYTES)
-    words = lines.split()[:-1:2]
+    words = lines[: lines.rindex(b" ")].translate(None, b"0123456789").split()
     return dict(zip(words, range(1, len(words) + 1), strict=True))
 
 

@@ -1,6 +1,6 @@
 """The transcript formats. Each module here is a `TranscriptFormat`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Protocol
 
 from memory_cli.results import Json
@@ -19,9 +19,6 @@ from memory_cli.transcripts.message import RawConversation
 
 class TranscriptFormat(Protocol):
     NAME: str
-    # The tags around, and the openings of, text that the client adds to a message.
-    INSERTED_TAGS: Sequence[str]
-    INSERTED_PREFIXES: Sequence[str]
 
     def matches(self, record: Json) -> bool:
         """Whether this record shows that the file has the format."""

@@ -1,7 +1,7 @@
 """ChatGPT's export, conversations.json: a list of {mapping, current_node}, each a tree."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from memory_cli.results import Json
 from memory_cli.transcripts.message import (
@@ -12,8 +12,6 @@ from memory_cli.transcripts.message import (
 )
 
 NAME = "chatgpt"
-INSERTED_TAGS: Sequence[str] = ()
-INSERTED_PREFIXES: Sequence[str] = ()
 # Private-use characters enclose what the app shows as a citation.
 _CITATION = "\ue200[^\ue200\ue201]*\ue201"
 

@@ -1,13 +1,11 @@
 """Claude.ai's export, conversations.json: a list of {uuid, chat_messages}."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from memory_cli.results import Json
 from memory_cli.transcripts.message import Message, RawConversation, objects_in
 
 NAME = "claude-ai"
-INSERTED_TAGS: Sequence[str] = ()
-INSERTED_PREFIXES: Sequence[str] = ()
 
 
 def matches(record: Json) -> bool:

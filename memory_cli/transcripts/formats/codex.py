@@ -1,7 +1,7 @@
 """A Codex session: JSON Lines of {type, payload}."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from memory_cli.results import Json
 from memory_cli.transcripts.message import (
@@ -19,12 +19,6 @@ from memory_cli.transcripts.message import (
 )
 
 NAME = "codex"
-INSERTED_TAGS: Sequence[str] = (
-    *("environment_context", "user_instructions", "user_shell_command", "turn_aborted"),
-    *("skill", "subagents", "subagent_notification", "hook_prompt"),
-    *("recommended_plugins", "goal_context", "codex_internal_context"),
-)
-INSERTED_PREFIXES: Sequence[str] = ("# AGENTS.md instructions",)
 _QUESTION_TOOL = "request_user_input"
 _REJECTED = ("exec command rejected by user", "patch rejected by user")
 # The marks around an attached image, which are blocks of their own.

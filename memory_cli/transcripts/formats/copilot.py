@@ -1,7 +1,7 @@
 """A session of GitHub Copilot, in its CLI or in VS Code: JSON Lines of {type, data}."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from memory_cli.results import Json
 from memory_cli.transcripts.message import (
@@ -17,8 +17,6 @@ from memory_cli.transcripts.message import (
 )
 
 NAME = "copilot"
-INSERTED_TAGS: Sequence[str] = ("skill-context", "current_datetime", "system_notification")
-INSERTED_PREFIXES: Sequence[str] = ()
 _ROLES = {"user.message": USER, "assistant.message": ASSISTANT}
 _REJECTED = "The user rejected this tool call"
 _QUESTION_TOOL = "ask_user"

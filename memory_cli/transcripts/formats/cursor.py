@@ -1,6 +1,6 @@
 """A Cursor agent's transcript: JSON Lines of {role, message}, with no id and no times."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from memory_cli.results import Json
 from memory_cli.transcripts.message import (
@@ -15,8 +15,6 @@ from memory_cli.transcripts.message import (
 )
 
 NAME = "cursor"
-INSERTED_TAGS: Sequence[str] = ("attached_files", "open_and_recently_viewed_files", "user_info")
-INSERTED_PREFIXES: Sequence[str] = ()
 _OPENING, _CLOSING = "<user_query>", "</user_query>"
 
 

@@ -1,6 +1,6 @@
 """A Gemini CLI session: one object with `messages`, or JSON Lines that update such an object."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from memory_cli.results import Json
@@ -19,13 +19,6 @@ from memory_cli.transcripts.message import (
 )
 
 NAME = "gemini"
-INSERTED_TAGS: Sequence[str] = ("session_context", "state_snapshot")
-INSERTED_PREFIXES: Sequence[str] = (
-    "This is the Gemini CLI. We are setting up the context",
-    "Here is the user's editor context",
-    "Here is a summary of changes in the user's editor context",
-    "System: Please continue.",
-)
 # What follows is the text of each file that the prompt names with `@`.
 _FILES = "--- Content from referenced files ---"
 _QUESTION_TOOL = "ask_user"

@@ -1,6 +1,6 @@
 """A list of {role, content}, as chat APIs take it, alone or as the `messages` of an object."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from memory_cli.results import Json
@@ -8,8 +8,6 @@ from memory_cli.transcripts.formats.claude_code import is_spoken
 from memory_cli.transcripts.message import Message, RawConversation, first_of, objects_in
 
 NAME = "plain"
-INSERTED_TAGS: Sequence[str] = ()
-INSERTED_PREFIXES: Sequence[str] = ()
 
 
 def matches(record: Json) -> bool:
