@@ -33,15 +33,14 @@ _READERS = (
 def error_in(output: str) -> str:
     """Of a command that failed: all of a short output, of a long one its errors and frames."""
     lines = _lines(output)
-    if len(lines) > _MOST_LINES and (errors := _with_error(lines)):
-        # The errors first, since the gate weighs early words more.
-        lines = list(dict.fromkeys(errors + [line for line in lines if re.search(_FRAME, line)]))
+    if len(lines) > _MOST_LINES:
+        lines = _errors_and_frames(lines) or lines
     return "\n".join(re.sub(_BOILERPLATE, "", line) for line in lines).strip()
 
 
 def suspected_error_in(output: str, command: str) -> str:
     """Where the client does not say whether the command failed, only lines of errors count."""
-    errors = _with_error(_lines(output))
+    errors = _errors_and_frames(_lines(output))
     if not errors or all(map(_only_prints, shell.commands_in(command))):
         return ""
     return "\n".join(errors)
@@ -51,14 +50,15 @@ def _lines(output: str) -> list[str]:
     return [line for line in re.sub(_COLOUR_CODE, "", output).splitlines() if line.strip()]
 
 
-def _with_error(lines: list[str]) -> list[str]:
-    """Each line of error, and the next one if the message goes on there."""
+def _errors_and_frames(lines: list[str]) -> list[str]:
+    """Nothing without an error. The errors come first, since the gate weighs early words more."""
     found = []
     for line, after in pairwise([*lines, ""]):
         if re.search(_ERROR, line):
             goes_on = after and (line.endswith(":") or after[0].isspace())
             found += [line, after] if goes_on else [line]
-    return found
+    frames = [line for line in lines if found and re.search(_FRAME, line)]
+    return list(dict.fromkeys(found + frames))
 
 
 def _only_prints(words: list[str]) -> bool:

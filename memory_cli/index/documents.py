@@ -89,6 +89,11 @@ def best_document(index: Index, first: int, scores: dict[int, float]) -> int:
     return max(documents_from(index, first), key=lambda number: scores.get(number, 0))
 
 
+def is_conversation_stub(entry: Entry) -> bool:
+    """A retrospective's lessons link to it. It says nothing, so it is never a hit."""
+    return bool(entry.session) and entry.content == f"Conversation {entry.session}."
+
+
 def text_to_embed(entry: Entry, section_number: int) -> str:
     """The text that is embedded for a document."""
     if not entry.sections:
@@ -113,6 +118,9 @@ def add_terms(analyzer: Analyzer, terms: dict[str, int], texts: Iterable[str], w
 
 def _document(analyzer: Analyzer, entry: Entry, number: int, section: Section) -> Document:
     terms: dict[str, int] = {}
+    if is_conversation_stub(entry):
+        columns = {"id": entry.id, "length": 1, "priority": entry.priority, "section": number}
+        return Document(terms, columns)
     length = add_terms(analyzer, terms, [section["text"]], CONTENT_WEIGHT)
     add_terms(analyzer, terms, [slug_of(entry.id)], _ID_WEIGHT)
     add_terms(

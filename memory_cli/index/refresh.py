@@ -25,7 +25,7 @@ from memory_cli.store.snapshot import Edited, Edits, Snapshot, Stamp
 from memory_cli.store.work_tree import UNSETTLED, WorkTree
 
 # Raise this when the same files would give other documents, or another manifest.
-_LAYOUT = 8
+_LAYOUT = 9
 _FEW_FILES = 300
 _ABANDONED_SECONDS = 3600
 Stamps = dict[str, Stamp]

@@ -48,6 +48,7 @@ def test_the_ends_of_a_turn_and_a_session_name_the_transcript(client, moment):
             "error[E0382]: use of moved value",
         ),
         ("No error: all 12 passed", ""),
+        ('File "a.py", line 1\nf()\nKeyError: 1', 'KeyError: 1\nFile "a.py", line 1'),
         ("bash: pnpm: command not found", "bash: pnpm: command not found"),
         ("gc\nFATAL ERROR: Reached heap limit", "FATAL ERROR: Reached heap limit"),
         ("# app\n./a.go:9:2: undefined: x", "./a.go:9:2: undefined: x"),

@@ -23,6 +23,13 @@ def judged(store, judge):
     return lambda *candidates: store.ok(*RUN, "--judge", judge.prints({"candidates": candidates}))
 
 
+def test_the_episode_that_lessons_link_to_is_no_hit(store, judged):
+    episode = judged(CACHE)["episode"]
+    for query in ("where is the cache", "which conversation was about the cache"):
+        assert [match["id"] for match in store.ok("search", query)["matches"]] == ["cache"]
+    assert episode in store.text("show", episode)
+
+
 def test_a_candidate_becomes_a_tested_conclusion_once(store, judged, judge):
     result = judged(CACHE | {"pinned": True})
     assert (result["added"], result["turns_read"]) == (1, 2)

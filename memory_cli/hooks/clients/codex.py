@@ -30,7 +30,7 @@ PATCH_TOOL, SHELL_TOOL = "apply_patch", "Bash"
 # What Codex puts above a command's output.
 _HEADER = ("Chunk ID: ", "Wall time: ", "Original token count: ", "Output:", "Final output:")
 _LAST_CHARS = 2000
-_SIGNS = ("err", "exception", "fail", "fatal", "panic", ": ")
+_SIGNS = ("err", "fail", "fatal", "panic", ": ")
 
 reply, deny = claude.reply, claude.deny
 

@@ -1,7 +1,7 @@
 """Spreading activation from the best hits along links, both ways: two hops, skipping hubs."""
 
 from memory_cli.index.corpus import Corpus
-from memory_cli.index.documents import best_document, first_document_of
+from memory_cli.index.documents import best_document, first_document_of, is_conversation_stub
 from memory_cli.index.graph import Graph
 from memory_cli.search.lanes import Fused, Lane, Query, Scores, best
 from memory_cli.store.entry import Entry
@@ -31,6 +31,8 @@ class GraphLane(Lane):
         found, raised = fused.total, {}
         hits = best(found, _SEED_HITS, self._corpus.index.by_number("path"))
         for first, given in self._spread(hits).items():
+            if is_conversation_stub(self._corpus.entry_at(first)):
+                continue
             number = best_document(self._corpus.index, first, found)
             if (lacking := given - found.get(number, 0)) > 0:
                 raised[number] = lacking
