@@ -1,7 +1,7 @@
 """Long-term memory for AI agents: files in git, with retrieval that is tested like code."""
 
 # ruff: noqa: F403, F405
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AddManyResult",
     "Authorship",

@@ -1,0 +1,5 @@
+RETRIES = 3
+
+
+def upload():
+    return RETRIES
