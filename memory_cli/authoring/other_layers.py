@@ -1,10 +1,12 @@
 """How a new fact stands to the other layers: what it overrides, repeats or contradicts."""
 
+import os
 from contextlib import suppress
 from typing import Any
 
 from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring.inheritance import with_inherited
+from memory_cli.citations import cited_path
 from memory_cli.conflicts.across import conflicts_across
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
@@ -44,7 +46,6 @@ def warn_of_other_layers(change: Change, entry: Entry) -> None:
     for entry_id in sorted({*entry.overrides} - _holders(change.before, entry.overrides).keys()):
         message = f"No farther store has an entry '{entry_id}', so there is nothing to override."
         change.warn("dangling_override", entry.path, message)
-    _warn_of_foreign_scope(change, entry)
     for layer, other in change.before.derived(_other_snapshots).items():
         for conflict in conflicts_across(other, entry):
             other_id = conflict.matching_ids[0]
@@ -59,19 +60,28 @@ def warn_of_other_layers(change: Change, entry: Entry) -> None:
             change.warn("layer_conflict", entry.path, message)
 
 
-def _warn_of_foreign_scope(change: Change, entry: Entry) -> None:
-    """In a package, it is natural to write `src/**` for the package's own."""
+def warn_of_paths_from_package(change: Change, entry: Entry) -> None:
+    """In a package, it is natural to write `src/**` or `package.json` for the package's own."""
     workspace = change.before.workspace
-    if not entry.applies_to or (part := part_of(workspace)) == workspace.boundary:
+    if entry.is_page or not (entry.applies_to or entry.citations):
+        return
+    if (part := part_of(workspace)) == workspace.boundary:
         return
     folder = part.relative_to(workspace.boundary).as_posix()
-    if not globs.may_match_in(entry.applies_to, f"{folder}/"):
+    old = Corpus.of(change.before).get(entry.id)
+    known = {*map(cited_path, old.citations if old else ())}
+    for path in sorted({*map(cited_path, entry.citations)} - known):
+        if os.path.lexists(part / path):
+            message = f"This cites the {path} at the top of the repository, not {folder}/{path}."
+            change.warn("outside_package", entry.path, message)
+    is_new_scope = entry.applies_to and not (old and old.applies_to == entry.applies_to)
+    if is_new_scope and not globs.may_match_in(entry.applies_to, f"{folder}/"):
         meant = f"{folder}/{entry.applies_to[0].removeprefix('./').lstrip('/')}"
         message = (
             f"Globs start at the top of the repository, so this applies to no file in {folder}. "
             f"Did you mean '{meant}'?"
         )
-        change.warn("foreign_scope", entry.path, message)
+        change.warn("outside_package", entry.path, message)
 
 
 def _overridden_ids(snapshot: Snapshot) -> set[str]:

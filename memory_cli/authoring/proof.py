@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memory_cli.advice import Advice, Argument, with_advice
-from memory_cli.authoring.other_layers import warn_of_other_layers
+from memory_cli.authoring.other_layers import warn_of_other_layers, warn_of_paths_from_package
 from memory_cli.authoring.remedy import remedy, remedy_by_update
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.verdict import (
@@ -110,6 +110,7 @@ def _check_conflicts(
     failures: list[Failure],
 ) -> Findings:
     after = change.after
+    warn_of_paths_from_package(change, new)
     if new.is_page or (old and old.content == new.content and old.is_live(after.now)):
         return Findings()
     warn_of_other_layers(change, new)

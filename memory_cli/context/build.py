@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from memory_cli.block.text import RULES, BlockItem, fit_to_budget, pointer_key
 from memory_cli.context import sessions
 from memory_cli.context.notes import notes_on
-from memory_cli.context.offer import Offer, Request
+from memory_cli.context.offer import Offer, RankedItem, Request
 from memory_cli.context.sessions.state import SentItems
+from memory_cli.gate.decision import MOST_ENTRIES
 from memory_cli.results import Json, Notice, UsageError
 from memory_cli.search.overrides import Overrides
 from memory_cli.store import usage
@@ -73,14 +74,9 @@ def build(
     explain: bool = False,
 ) -> ContextResult:
     paths = request.action.files if request.action else filter(None, [request.path])
-    layers = Layers(workspace, paths, request.folder)
+    layers = Layers(workspace, paths, request.folder, request.prompt or "")
     if request.path:
         request = request._replace(path=layers.paths[0])
-    elif request.prompt and not layers.paths and ("/" in request.prompt or "\\" in request.prompt):
-        from memory_cli.context.named_packages import paths_in_other_packages
-
-        if named := paths_in_other_packages(layers.nearest, request.prompt, request.folder):
-            layers = Layers(layers.nearest, named, request.folder)
     offers = _read_offers(layers, request)
     nearest = next(offer for offer in offers if offer.layer.kind == "nearest")
     budget = nearest.budget
@@ -89,7 +85,7 @@ def build(
     standing += _without_repeats(item for offer in offers for item in offer.standing)
     standing = [item for item in standing if item.key not in sent.keys]
     merged = heapq.merge(*(offer.ranked for offer in offers), key=lambda each: each.order)
-    offered = _without_repeats(each.item for each in merged)
+    offered = _under_one_cap([*merged])
     ranked = [i for i in offered if sent.keys.isdisjoint((i.key, pointer_key(i.key, budget)))]
     standing += [note for note in notes if note.key not in sent.keys]
     block = fit_to_budget(standing, ranked, budget, request.max_chars)
@@ -137,6 +133,14 @@ def _without_repeats(items: Iterable[BlockItem]) -> list[BlockItem]:
     """A text that two stores have comes once."""
     stores: dict[str, str] = {}
     return [i for i in items if not i.id or stores.setdefault(i.content, i.store) == i.store]
+
+
+def _under_one_cap(ranked: list[RankedItem]) -> list[BlockItem]:
+    """A prompt brings no more from several stores than it would from one."""
+    items = _without_repeats(each.item for each in ranked)
+    capped = [each.item for each in ranked if each.is_capped and each.item in items]
+    surplus = capped[MOST_ENTRIES:]
+    return [item for item in items if item not in surplus]
 
 
 def _ids_by_store(entries: list[BlockItem]) -> dict[str, list[str]]:

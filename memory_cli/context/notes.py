@@ -2,7 +2,7 @@
 
 from memory_cli.block.text import WARNING, BlockItem, format_item
 from memory_cli.context.sessions.state import digest
-from memory_cli.store.layers import Layers
+from memory_cli.store.layers import Layers, part_of
 from memory_cli.store.workspace import personal_root
 
 
@@ -14,7 +14,7 @@ def notes_on(layers: Layers) -> list[BlockItem]:
     if layers.folder and repository and repository.git_dir != repository.common_dir:
         lines.append(
             "This is a linked work tree. Give memory-cli's MCP tools "
-            f'`folder: "{repository.root}"`, or they may use another checkout.'
+            f'`folder: "{part_of(layers.nearest)}"`, or they may use another checkout.'
         )
     return [
         BlockItem(WARNING, "", format_item("memory-cli", [], line), digest(WARNING, line))

@@ -62,6 +62,8 @@ class RankedItem(NamedTuple):
     # Lower comes first, in any store: see `Offer._order_of`.
     order: tuple[int, float]
     item: BlockItem
+    # Only the prompt's wording brings it, so it counts toward the gate's most entries.
+    is_capped: bool = False
 
 
 class Offer:
@@ -129,8 +131,13 @@ class Offer:
             # Only after the gate, or a weaker entry would pass in the place of a loaded one.
             if not self._is_loaded(entry):
                 sections.setdefault(entry, section)
+        passed = self.decision.passed if self.decision and not (path or self._is_personal) else []
+        capped = {each.entry for each in passed if "trigger" not in each.factors}
+        capped -= {entry for entry, _ in self._for_action}
         return [
-            RankedItem(self._order_of(entry, place), self._item(MEMORIES, entry, section))
+            RankedItem(
+                self._order_of(entry, place), self._item(MEMORIES, entry, section), entry in capped
+            )
             for place, (entry, section) in enumerate(sections.items())
         ]
 

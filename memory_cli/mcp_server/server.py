@@ -98,8 +98,9 @@ def _run(open_store: Opener, tool: Tool, arguments: Json) -> Json:
         raise Refused("not_found", "There is no personal store yet.")
     workspace, folder = open_store(personal), given.pop("folder", None)
     if folder and not personal:
-        if not os.path.isdir(folder):
-            raise UsageError(f"folder: there is no folder {folder}. Give an absolute path.")
+        # A relative one would start at the server's checkout, and not at the caller's.
+        if not (os.path.isabs(folder) and os.path.isdir(folder)):
+            raise UsageError(f"folder: {folder} is not the absolute path of a folder.")
         workspace = store_for_folder(workspace, Path(folder).resolve())
     try:
         # Calls come one at a time, so each may run where its caller stands.

@@ -35,8 +35,9 @@ def recall(
     if at is not None:
         return read(workspace, answer, at=at)
     filters: Filters | None = options.get("filters")
-    layers = Layers(workspace, [filters.path] if filters and filters.path else [])
-    if (path := next(iter(layers.paths), None)) and filters:
+    paths = [filters.path] if filters and filters.path else []
+    layers = Layers(workspace, paths, text=" ".join(queries))
+    if (path := layers.paths[0] if paths else None) and filters:
         options["filters"] = filters._replace(path=path)
     overrides = Overrides(layers)
     config = layers.config.overridden(settings) if settings else layers.config

@@ -68,17 +68,25 @@ class Layers:
     """The layers around `nearest`, nearest first. `paths` add the stores of their packages.
 
     So does the `folder` in which the reader works. Paths are from the top of the repository. Only
-    the folders above them are looked at.
+    the folders above them are looked at. With none, those that `text` names stand in.
     """
 
     def __init__(
-        self, nearest: Workspace, paths: Iterable[str] = (), folder: Path | None = None
+        self,
+        nearest: Workspace,
+        paths: Iterable[str] = (),
+        folder: Path | None = None,
+        text: str = "",
     ) -> None:
         # One who steps into an included store is still reading for the project.
         start, nearest = nearest.boundary, includer_of(nearest) or nearest
         if start != nearest.boundary:
             paths = ((start.relative_to(nearest.boundary) / path).as_posix() for path in paths)
         self.nearest, self.paths = nearest, list(paths)
+        if not self.paths and ("/" in text or "\\" in text):
+            from memory_cli.store.named_packages import paths_in_other_packages
+
+            self.paths = paths_in_other_packages(nearest, text, folder)
         self.folder = folder.resolve() if folder else None
         # For each layer that is left out.
         self.warnings: list[Notice] = []

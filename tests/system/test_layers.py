@@ -109,6 +109,8 @@ def test_a_prompt_that_names_a_file_opens_its_package(monorepo, named):
     prompt = f"Tidy {named.format(top=monorepo.root)} and/or https://example.com/packages/jobs/a.py"
     block = hook(package(monorepo, "api"), "UserPromptSubmit", prompt=prompt)
     assert "[web-owner] (from packages/web/.memory)" in block and "jobs-owner" not in block
+    rules = package(monorepo, "api").ok("search", prompt)["rules"]
+    assert {rule["id"] for rule in rules} == {"api-owner", "web-owner", "pnpm", "no-pii"}
 
 
 @pytest.mark.posix
@@ -159,12 +161,27 @@ def test_an_override_that_lapses_is_reported(shop, organisation):
     assert "renamed" in shop.text("validate")
 
 
-def test_a_scope_that_misses_its_own_package_is_pointed_out(monorepo):
+def test_a_path_that_misses_its_own_package_is_pointed_out(monorepo):
     api = package(monorepo, "api")
     [warning] = add(api, "lost", "Use tabs.", "tabs", "--applies-to", "src/**")["warnings"]
     assert "'packages/api/src/**'" in warning["message"]
     for glob in ("packages/api/src/**", "*.py"):
         assert warning_codes(api.ok("update", "lost", "--applies-to", glob)) == []
+    assert warning_codes(api.ok("update", "lost", "--applies-to", "lib/**")) == ["outside_package"]
+    api.write("README.md", "# The gateway\n")
+    assert "not packages/api/README.md" in api.text("update", "lost", "--cite", "README.md")
+    assert warning_codes(api.ok("update", "lost", "--cite", "./README.md")) == []
+
+
+def test_a_prompt_brings_no_more_from_several_stores_than_from_one(monorepo):
+    api = package(monorepo, "api")
+    for place in (monorepo, api):
+        store = Project(place.root / ".memory")
+        store.configure(context={"threshold": 0})
+        for number in range(4):
+            name = f"{place.root.name}-{number}"
+            store.memory(name, f"Production deploys go out through {name}.")
+    assert api.ok("context", WHEN)["text"].partition("Memories:")[2].count("\n- [") == 4
 
 
 def test_the_likeliest_entry_comes_first_whatever_its_layer(monorepo):
@@ -298,6 +315,11 @@ def test_included_citations_are_of_its_own_tree(shop):
     assert shop.ok("search", "--path", "policy/logging.md")["matches"] == []
     shop.write("vendor/org/policy/logging.md", "Log what you like.\n")
     assert shop.ok("show", "no-pii")["stale"]
+    add(shop, "own", "The shop has a name.", "shop name", "--cite", "README.md")
+    reaching = shop.load(".memory/memories/own.json") | {"id": "reaching"}
+    reaching["citations"][0]["path"] = "../../README.md"
+    shop.write("vendor/org/.memory/memories/reaching.json", reaching)
+    assert "so it is not read" in shop.text("show", "reaching")
 
 
 def test_an_included_store_is_read_only(shop):
@@ -441,6 +463,8 @@ def test_a_path_selects_its_work_tree(monorepo, linked):
 async def test_an_agent_in_a_linked_work_tree_over_mcp(monorepo, linked, connect, tmp_path):
     folder = str(linked.root)
     assert f'`folder: "{folder}"`' in hook(linked, "SessionStart", source="startup")
+    web = package(linked, "web")
+    assert f'`folder: "{web.root}"`' in hook(web, "SessionStart", "web", source="startup")
     assert "work tree" not in hook(monorepo, "SessionStart", "other", source="startup")
     linked.git(*LOCAL, "submodule", "update", "-q", "--init")
     fact = {"id": "retry", "content": "Uploads get three attempts.", "queries": ["upload attempts"]}
@@ -462,5 +486,6 @@ async def test_an_agent_in_a_linked_work_tree_over_mcp(monorepo, linked, connect
         assert (await call("remember", **override, folder=api))["path"].startswith(api)
         assert origins(await call("recall", query=WHEN, folder=api)) == [("day", None)]
         assert (await call("recall", folder=str(tmp_path)))["error"] == "outside_repository"
-        assert (await call("recall", folder="nowhere"))["error"] == "usage"
+        for wrong in (f"{folder}/nowhere", "packages/api"):
+            assert (await call("recall", folder=wrong))["error"] == "usage"
     assert monorepo.git("status", "--porcelain") == ""

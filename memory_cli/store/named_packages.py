@@ -1,4 +1,4 @@
-"""Find the packages whose files a prompt or an error names, so that their stores count."""
+"""Find the packages whose files a prompt, a query or an error names, so that their stores count."""
 
 import os
 import re
