@@ -66,18 +66,8 @@ def write(on_disk: Snapshot, edits: Edits, before: Edits) -> None:
     """Apply `edits`. The caller holds the lock. All that can fail for lack of room comes first."""
     workspace = on_disk.workspace
     area = workspace.root / layout.WRITE_AREA
+    text = _journal_text(edits, before)
     drafts = _draft(workspace, edits)
-    records = {
-        path: {
-            "before": _digest(before[path]),
-            "after": None if data is None else base64.b64encode(data).decode(),
-        }
-        for path, data in edits.items()
-    }
-    text = json.dumps(records).encode()
-    if len(text) > limits.INPUT_BYTES:
-        message = f"This change is over the limit of {limits.INPUT_BYTES >> 20} MiB."
-        raise Refused("too_large", f"{message} Make it in parts.")
     _write_durably(area / "journal.draft", text)
     # Editors and git take no lock.
     for path in edits:
@@ -113,6 +103,21 @@ def mark_generation(folder: Path) -> None:
     """Advance the folder's mtime, which readers watch, even within one tick of the clock."""
     with suppress(OSError):
         os.utime(folder, ns=(time.time_ns(), time.time_ns()))
+
+
+def _journal_text(edits: Edits, before: Edits) -> bytes:
+    records = {
+        path: {
+            "before": _digest(before[path]),
+            "after": None if data is None else base64.b64encode(data).decode(),
+        }
+        for path, data in edits.items()
+    }
+    text = json.dumps(records).encode()
+    if len(text) > limits.INPUT_BYTES:
+        message = f"This change is over the limit of {limits.INPUT_BYTES >> 20} MiB."
+        raise Refused("too_large", f"{message} Make it in parts.")
+    return text
 
 
 def _digest(data: bytes | None) -> str | None:
