@@ -46,7 +46,7 @@ _MCP: list[dict[str, object]] = [
         "params": _HELLO | {"clientInfo": {"name": "b", "version": "1"}},
     },
     {"method": "notifications/initialized"},
-    {"id": 2, "method": "tools/call", "params": {"name": "search", "arguments": {"query": _QUERY}}},
+    {"id": 2, "method": "tools/call", "params": {"name": "recall", "arguments": {"query": _QUERY}}},
 ]
 COMMANDS = [
     Command("`add`, a batch into an empty store", "add --file ../candidates.json", "empty", True),

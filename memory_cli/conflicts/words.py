@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from sys import intern
 from typing import NamedTuple
 
 from memory_cli.conflicts import lexicon, quantities
@@ -81,7 +82,9 @@ def read_words(text: str) -> tuple[Token, ...]:
         else:
             opens = not at or tokens[at - 1] in ".!?:\n—"
             meaning, length = _meaning(tokens[at], forms[at], opens=opens), 1
-        words.append(Token(" ".join(tokens[at : at + length]), *meaning, len(words), clause))
+        # Interned, since a batch keeps the words of thousands of texts.
+        typed, key = intern(" ".join(tokens[at : at + length])), intern(meaning[0])
+        words.append(Token(typed, key, *meaning[1:], len(words), clause))
         at += length
     for one, other in pairwise(words):
         if {one.family, other.family} == {"number", "month"}:

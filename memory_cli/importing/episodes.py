@@ -44,8 +44,8 @@ def import_transcript(
         new = {path: episode for path, episode in new.items() if path not in taken}
         change.write_all({path: json_edit.dump(episode) for path, episode in new.items()})
         change.warnings += transcripts[0].warnings
-        change.after.config = change.after.config.overridden({"git.auto_commit": False})
-        written = change.apply(f"Import {plural(len(new), 'turn')} of a conversation")
+        message = f"Import {plural(len(new), 'turn')} of a conversation"
+        written = change.apply(message, auto_commit=False)
     note = (
         "Whoever can read this repository can read these turns once they are committed. "
         "Import with --user to keep a conversation in your personal store instead."

@@ -205,10 +205,9 @@ def _run_pass(
             change.discard_edits()
         else:
             result.episode = episode
-        if _is_queued(workspace, transcript):
-            # Nobody chose this conversation, so a person reads the lessons before git has them.
-            change.after.config = change.after.config.overridden({"git.auto_commit": False})
-        written = change.apply(f"Learn from {episode}")
+        # Nobody chose a queued conversation, so a person reads its lessons before git has them.
+        is_chosen = not _is_queued(workspace, transcript)
+        written = change.apply(f"Learn from {episode}", auto_commit=is_chosen)
     counts = {name: statuses.count(name) for name in _OUTCOMES}
     for name, count in counts.items():
         setattr(result, name, getattr(result, name) + count)

@@ -123,11 +123,18 @@ class Change:
             for fault in sorted(_faults(path, data) - _faults(path, old)):
                 raise Refused("invalid", f"{self.workspace.shown(path)}: {fault}", status="invalid")
 
-    def apply(self, message: str, *, checkpoint: bool = False, verbatim: bool = False) -> Written:
+    def apply(
+        self,
+        message: str,
+        *,
+        checkpoint: bool = False,
+        verbatim: bool = False,
+        auto_commit: bool = True,
+    ) -> Written:
         """Validate, save a checkpoint if asked, journal, write, and commit if asked.
 
         `message` is the commit's. `verbatim` is for bytes that the store held before, which come
-        back whatever is wrong with them.
+        back whatever is wrong with them. `auto_commit=False` sets `git.auto_commit` aside.
         """
         if layout.CONFIG not in self.edits:
             self.after.config.require_readable(self.workspace.shown(layout.CONFIG))
@@ -153,7 +160,7 @@ class Change:
                 written.checkpoint = save_automatic(self.before, message)
             self._release_snapshots()
             journal.write(self.before, edits, old)
-        if self.options.commit or (edits and self.after.config["git.auto_commit"]):
+        if self.options.commit or (auto_commit and edits and self.after.config["git.auto_commit"]):
             written.commit = self._commit(message)
         self.before = self.after = WorkTree(self.workspace)
         self.edits, self.warnings, self._found = EditLog(), [], {}

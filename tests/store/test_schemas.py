@@ -17,4 +17,7 @@ def test_schemas_and_readers_know_the_same_fields():
         for section, group in schema("config").items()
         for name, spec in group.get("properties", {}).items()
     }
+    published |= {
+        name: spec["default"] for name, spec in schema("config").items() if "default" in spec
+    }
     assert published == {key.removesuffix(".*"): row[0] for key, row in config.SETTINGS.items()}
