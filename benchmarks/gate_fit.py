@@ -32,12 +32,10 @@ GROUPS = (WordFeatures, MatchFeatures, Totals, EntryFeatures)
 ENDS = np.cumsum([len(group._fields) for group in GROUPS])
 # By kind of prompt: what one counts for, how much more an entry that it needs, and how much more
 # the prompt if it should get nothing. Only the real prompts have every useful entry labelled.
-IMPORTANCE = {"real": (1, 5, 2.5), "tasks": (0.5, 13, 1), "plain": (0.7, 7, 5), "wiki": (0.5, 6, 1)}
+IMPORTANCE = {"real": (1.5, 5, 3), "tasks": (0.5, 11, 1), "plain": (0.7, 8, 5), "wiki": (0.5, 6, 1)}
 # What a prompt counts for in a store that is not its own. Real prompts in a large store of real
 # text show best how words are shared by chance.
-ELSEWHERE, REAL_AND_FOREIGN = 0.2, 2.5
-# Taken off the log-odds with the model, so that it buys precision as well as answers.
-MODEL_MARGIN = 0.228
+ELSEWHERE, REAL_ELSEWHERE, REAL_AND_FOREIGN = 0.2, 0.75, 4
 # Of the many pairs of a prompt and another store, one in this many is used.
 STRIDE = 3
 
@@ -102,7 +100,8 @@ def _cases(
             yield from ((corpus, trial, case, REAL_AND_FOREIGN) for case in trial.prompts)
         else:
             some = trial.prompts[number % STRIDE :: STRIDE]
-            yield from ((corpus, trial, case, weight * ELSEWHERE * STRIDE) for case in some)
+            weight = REAL_ELSEWHERE if trial.kind == "real" else ELSEWHERE
+            yield from ((corpus, trial, case, weight * STRIDE) for case in some)
 
 
 class Objective:
@@ -156,8 +155,7 @@ def fit(samples: Samples, without_fold: int | None = None) -> Weights:
     theta = minimize(penalised, start, jac=True, method="L-BFGS-B", options={"maxcor": 40}).x
     slope, offset = _calibrate(Objective(samples, theta).log_odds, samples, used & samples.is_real)
     theta[ENDS[1] :] *= slope
-    has_meaning = samples.rows[:, EntryFeatures._fields.index("meaning")].any()
-    theta[ENDS[2]] += offset - MODEL_MARGIN * has_meaning
+    theta[ENDS[2]] += offset
     word, match, totals, entry = (part.round(3).tolist() for part in np.split(theta, ENDS[:-1]))
     return Weights(
         WordFeatures(*word), MatchFeatures(*match), Totals(*totals), EntryFeatures(*entry)

@@ -5,8 +5,8 @@ not name a useless one.
 """
 
 import re
-from functools import cache
 
+from memory_cli.gate.common_words import stop_lists
 from memory_cli.index.corpus import Corpus
 from memory_cli.search.ranking import Ranker
 from memory_cli.store import limits
@@ -30,7 +30,7 @@ def filler_in(snapshot: Snapshot, text: str) -> set[str]:
     """Folded words. The text may be in any language, whatever the store is set to."""
     words = Corpus.of(snapshot).analyzer.words(text)
     texts = {word.text for word in words}
-    listed = max((texts & stop_list for stop_list in _stop_lists()), key=len)
+    listed = max((texts & stop_list for stop_list in stop_lists()), key=len)
     if not text.isupper():
         listed -= {acronym.lower() for acronym in re.findall(r"\b[A-Z]{2,}\b", text)}
     return listed | {word.text for word in words if word.is_stop or _is_fragment(word)}
@@ -39,12 +39,3 @@ def filler_in(snapshot: Snapshot, text: str) -> set[str]:
 def _is_fragment(word: Word) -> bool:
     """Where a script leaves no spaces, a pair of characters may be no word at all."""
     return not word.text.isascii() and len(word.text) in (1, len(word.parts))
-
-
-@cache
-def _stop_lists() -> list[set[str]]:
-    """English first, so that it wins a tie."""
-    import stopwordsiso
-
-    codes = sorted(stopwordsiso.langs(), key=lambda code: (code != "en", code))
-    return [set(fold("\n".join(stopwordsiso.stopwords(code))).split("\n")) for code in codes]

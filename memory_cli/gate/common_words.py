@@ -59,6 +59,11 @@ def foreign_stop_words(words: list[Word]) -> frozenset[str]:
     return frozenset()
 
 
+def stop_lists() -> list[frozenset[str]]:
+    """Each language's, folded. English is first, so that it wins a tie."""
+    return [_folded(code) for code in sorted(_lists(), key=lambda code: (code != "en", code))]
+
+
 def is_pair(word: Word) -> bool:
     """Two neighbouring characters of a script that has no spaces."""
     return not word.text.isascii() and len(word.text) == len(word.parts) == 2

@@ -19,18 +19,23 @@ class WordFeatures(NamedTuple):
     """Of a word of the prompt. They give its weight: how much it says."""
 
     base: float
-    common: float
+    # How rare it is in English, and whether the dictionary lacks it.
     rare: float
+    jargon: float
     length: float
     name: float
     part: float
+    # The first word is often the verb of an order, which says little of the subject.
+    first: float
     late: float
     # How many documents have it, and whether it is an uncommon word that only one has.
     holders: float
     unique: float
+    # How much commoner in the store than in English. A project's own words are in any prompt.
+    overused: float
     # The share of those that repeat it, or have it in a heading or a tag.
     topical: float
-    # The larger the store, the more a word that it lacks tells of another subject.
+    # For a word that the store lacks, the store's size: what a large one lacks is often a typo.
     unknown: float
 
 
@@ -41,6 +46,9 @@ class MatchFeatures(NamedTuple):
     in_text: float
     in_heading: float
     in_outer_heading: float
+    # One word of a long heading says less. Where there is none, the text takes its place.
+    heading_length: float
+    no_heading: float
     # Not only the same stem: "stacked" is seldom about the "stack".
     same_form: float
     # Beside the same word as in the prompt.
@@ -64,6 +72,8 @@ class EntryFeatures(NamedTuple):
     # How much closer than any other, and how close if it shares no word.
     meaning_lead: float = 0.0
     paraphrase: float = 0.0
+    # How close it is to its nearest neighbours. Such an entry is close to many prompts as well.
+    hubness: float = 0.0
 
 
 class Candidate(NamedTuple):
@@ -106,7 +116,7 @@ class Pool:
 
     def candidate(self, number: int) -> Candidate:
         text = self._wording_of(number)
-        length = log(self._corpus.index.column("length")[number] / 20)
+        length = log(text.size / 150 + 0.1)
         in_phrase = {stem for pair in self._prompt.pairs & text.pairs for stem in pair}
         shared = {stem for stem, held in self._postings.items() if number in held}
         # An everyday word is not about every identifier that has it: "push" and `push_common.go`.
@@ -118,6 +128,8 @@ class Pool:
                 in_text=stem in text.places,
                 in_heading=stem in text.heading,
                 in_outer_heading=stem in text.outer_headings,
+                heading_length=log1p(len(text.heading)) * (stem in text.heading),
+                no_heading=not text.heading,
                 same_form=not term.forms.isdisjoint(text.forms),
                 phrase=stem in in_phrase,
                 late=log1p(text.places.get(stem, 0)) / 2,
@@ -140,16 +152,19 @@ class Pool:
         letters = len(word.text.encode()) if is_pair(word) else len(word.text)
         # An id is made of an entry's first words, so a word that is in both is not repeated.
         stressed = sum(tf > CONTENT_WEIGHT + 1 for tf in held.values())
+        share = max(len(held) - 1, 0) / (self._size + 20)
         return WordFeatures(
             base=1,
-            common=term.is_common,
             rare=log(term.rank) / 3,
+            jargon=term.rank == 1,
             length=log(min(letters, 14) / 5),
             name=term.is_name,
             part=term.is_part,
+            first=term.place == 0,
             late=log1p(term.place) / 3,
             holders=log(len(held) or 1) / 2,
             unique=len(held) == 1 and not term.is_common,
+            overused=log1p(300 * share * term.rank) / 3,
             topical=stressed / (len(held) + 2),
             unknown=0 if held else self._log_size,
         )

@@ -1,6 +1,6 @@
 """How close in meaning each document is to a prompt. Imported only when there is a model."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from heapq import nlargest
 from math import fsum
 
@@ -12,13 +12,15 @@ from memory_cli.store.snapshot import Snapshot
 
 # A few entries have no mean to speak of, so unrelated text counts as this many more.
 _CHANCE_ENTRIES = 10
+# As in cross-domain similarity local scaling (Conneau et al., 2018).
+_NEIGHBOURS = 10
 
 
 class Closeness:
     """Cosines, in tens of standard deviations above chance, which mean the same for any model."""
 
-    def __init__(self, by_document: dict[int, float]) -> None:
-        self.by_document = by_document
+    def __init__(self, by_document: dict[int, float], hubness: Callable[[int], float]) -> None:
+        self.by_document, self._hubness = by_document, hubness
         self._mean = fsum(by_document.values()) / (len(by_document) + _CHANCE_ENTRIES)
         self._best, self._second = nlargest(2, [*by_document.values(), self._mean])
 
@@ -32,12 +34,19 @@ class Closeness:
         if not (embedder and lane and any(map(embedder.model.can_read, words))):
             return None
         mean, deviation = embedder.model.chance
+
+        def scaled(cosine: float) -> float:
+            return (cosine - mean) / deviation / 10
+
+        def hubness(number: int) -> float:
+            return fsum(map(scaled, lane.neighbours(number, _NEIGHBOURS, left_out))) / _NEIGHBOURS
+
         found = {
-            number: (cosine - mean) / deviation / 10
+            number: scaled(cosine)
             for number, cosine in lane.cosines(prompt.text, index.size).items()
             if number not in left_out
         }
-        return Closeness(found) if found else None
+        return Closeness(found, hubness) if found else None
 
     def added_to(self, candidate: Candidate) -> Candidate:
         own = self.by_document.get(candidate.document, self._mean)
@@ -47,5 +56,6 @@ class Closeness:
             best_meaning=self._best,
             meaning_lead=max(own - self._second, 0),
             paraphrase=0 if candidate.matches else own,
+            hubness=self._hubness(candidate.document),
         )
         return candidate._replace(features=features)

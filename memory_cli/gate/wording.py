@@ -18,6 +18,8 @@ class Wording(NamedTuple):
     only_in_code: set[str]
     forms: set[str]
     pairs: set[tuple[str, str]]
+    # Of its text, in bytes.
+    size: int
 
 
 def wording_of(corpus: Corpus, number: int) -> Wording:
@@ -29,7 +31,8 @@ def wording_of(corpus: Corpus, number: int) -> Wording:
     # An imported subject is the trail of headings above the line.
     *trail, subject = entry.subject.split(" > ")
     labels = [subject, entry.title, section["heading"] if section else ""]
-    body = words(section["text"] if section else entry.content)
+    text = section["text"] if section else entry.content
+    body = words(text)
     heading = words(" ".join([*labels, *entry.tags, *entry.keywords, *entry.aliases]))
     outer = words(" ".join(trail))
     places = _places(body)
@@ -41,6 +44,7 @@ def wording_of(corpus: Corpus, number: int) -> Wording:
         outer_headings=set(_places(outer)),
         forms={each.text for word in body + heading + outer for each in (word, *word.parts)},
         pairs={*pairwise(_split_stems(body)), *pairwise(_split_stems(heading))},
+        size=len(text.encode(errors="replace")),
     )
 
 

@@ -26,7 +26,7 @@ def test_the_log_says_when_more_than_the_prompt_chose_the_entries(store):
 
 
 def test_imported_turns_do_not_crowd_out_a_fact_and_say_who_spoke(store):
-    said = ["When do we deploy the Zanzibar gateway?"]
+    said = ["When do we deploy the gateway?"]
     said += [f"Parcel p{n} has left depot d{n}." for n in range(300)]
     store.write("chat.json", [{"role": "user", "content": text} for text in said])
 

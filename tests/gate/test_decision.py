@@ -165,3 +165,13 @@ def test_a_tag_finds_an_entry_behind_many_likelier_ones(store):
     store.configure(context={"threshold": 0.01})
     assert len(included(store, "Kafka partition rebalancing")) == 4
     assert included(store, "Kafka partition rebalancing", "--tag", "ops") == ["tagged"]
+
+
+def test_an_entry_among_its_like_counts_for_less_with_the_model(meaning):
+    def hubness():
+        rows = meaning.ok("context", "what breed is Ana's dog?", "--explain")["explain"]
+        return next(row["factors"].get("hubness", 0) for row in rows if row["id"] == "pet")
+
+    alone = hubness()
+    meaning.memory("twin", "Ben owns a golden retriever too.")
+    assert hubness() < alone

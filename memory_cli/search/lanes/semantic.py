@@ -1,5 +1,7 @@
 """Entries close to the query in meaning. Imported only when there is a model."""
 
+from collections.abc import Collection
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -30,25 +32,24 @@ class SemanticLane(Lane):
     def __init__(
         self, corpus: Corpus, embedder: Embedder, lexical: LexicalLane, speaker: SpeakerLane | None
     ) -> None:
-        self._analyzer = corpus.analyzer
+        self._corpus, self._analyzer = corpus, corpus.analyzer
         self._lexical = lexical
         self._speaker = speaker
         self._embedder = embedder
         keys, sections = map(corpus.index.column, ("meaning", "section"))
         self._numbers = [number for number, key in enumerate(keys) if key]
-
-        def text_at(place: int) -> str:
-            number = self._numbers[place]
-            return text_to_embed(corpus.entry_at(number), sections[number])
-
         # Counted in entries, or the sections of a few pages would leave no room for a fact.
         self._depth = _DEPTH * len(self._numbers) // (sections.count(0) or 1)
         in_use = [keys[number] for number in self._numbers]
-        self._vectors = embedder.embed_keyed(in_use, text_at)
+        self._vectors = embedder.embed_keyed(in_use, lambda at: self._text_of(self._numbers[at]))
         self._biases = embedder.model.cohort.text_bias(self._vectors)
         # Pruning for an old commit would drop vectors that the work tree needs.
         if isinstance(corpus.snapshot, WorkTree):
             embedder.prune(in_use)
+
+    def _text_of(self, number: int) -> str:
+        corpus = self._corpus
+        return text_to_embed(corpus.entry_at(number), corpus.index.column("section")[number])
 
     def _is_readable(self, word: Word) -> bool:
         """To a model OPS-43 means much the same as OPS-42, and one function word as any other."""
@@ -58,6 +59,12 @@ class SemanticLane(Lane):
     def cosines(self, text: str, count: int) -> Scores:
         """The documents nearest to `text`: `count` of them, and any that tie with the last."""
         return self._nearest(self._all_cosines(text), count) if self._numbers else {}
+
+    def neighbours(self, number: int, count: int, left_out: Collection[int]) -> list[float]:
+        """The cosines of the documents nearest to this one."""
+        cosines = self._vectors.cosines(self._embedder.embed_once(self._text_of(number)))[:, 0]
+        others = np.isin(self._numbers, [number, *left_out], invert=True)
+        return list(map(float, np.sort(cosines[others])[-count:]))
 
     def scores(self, query: Query, fused: Fused) -> Scores:
         """By each cosine's z-score among the store's, scaled to the best score so far."""
