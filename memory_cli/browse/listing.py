@@ -8,6 +8,7 @@ from memory_cli.citations import stale_entries, staleness_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, UsageError, clipped, cut
+from memory_cli.search.dating import date_of, dating_notices
 from memory_cli.search.filters import Filters
 from memory_cli.store.entry import Entry, start_of
 from memory_cli.store.snapshot import Snapshot
@@ -41,6 +42,8 @@ class Listed:
     stale_reason: str | None = None
     contradicted: bool = False
     needs_review: str | None = None
+    # Only in a listing for a period.
+    occurred_at: str | None = None
 
 
 @dataclass
@@ -83,7 +86,12 @@ def list_entries(
     most = snapshot.config.dialect.list_limit if limit is None else limit or None
     page, omitted = cut(entries[offset:], most)
     rows = [_listing_row(snapshot, entry) for entry in page]
-    return ListResult(rows, len(entries), omitted, corpus.warnings())
+    warnings = corpus.warnings()
+    if filters.has_period:
+        warnings += dating_notices(snapshot)
+        for row, entry in zip(rows, page, strict=True):
+            row.occurred_at = date_of(snapshot, entry)
+    return ListResult(rows, len(entries), omitted, warnings)
 
 
 def preview(entry: Entry, most: int = PREVIEW_CHARS) -> str:

@@ -64,9 +64,12 @@ def _view_table(rows: list[Listed], screen: Screen) -> None:
     columns: dict[str, list[Part | int]] = {
         "id": [(row.id, "cyan") for row in rows],
         "priority": [row.priority for row in rows],
+        "date": [(row.occurred_at or "")[:10] for row in rows],
         "state": [(_marks(row), "yellow") for row in rows],
         "content": [row.preview for row in rows],
     }
+    if not rows[0].occurred_at:
+        del columns["date"]
     if not any(map(_marks, rows)):
         del columns["state"]
     screen.table(list(columns), zip(*columns.values(), strict=True))

@@ -7,6 +7,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from enum import Enum
+
+    from memory_cli.results import Json
 else:
     # `enum` is slow to import, and plain constants compare as its members do.
     Enum = object
@@ -39,6 +41,8 @@ class Event:
     folder = ""
     # The path of the session's transcript.
     transcript = ""
+    # The transcript itself, from a client that keeps no file.
+    record: Json | None = None
     # Why a session starts: startup, resume, clear, compact or fork. A client that gives every
     # conversation a new id says `new`.
     source = ""

@@ -7,17 +7,18 @@ from pathlib import Path
 
 from memory_cli.hooks.event import Event, Moment
 from memory_cli.judge import find_judge
-from memory_cli.learning.pending import list_pending, note_pending
+from memory_cli.learning.pending import list_pending, note_pending, save_transcript
 from memory_cli.store.workspace import Workspace
 
 
 def learn(workspace: Workspace, event: Event, *, automatic: bool, notes_turns: bool) -> str:
     """A request to the agent, or nothing. `notes_turns` is for a client with no later event."""
-    path = Path(event.folder, event.transcript)
+    saved = event.record and save_transcript(workspace, event.session, event.record)
+    path = saved or Path(event.folder, event.transcript)
     has_transcript = path.is_file() and not event.agent
     is_turn_end = event.moment is Moment.TURN_END
     is_over = event.moment in (Moment.COMPACTION, Moment.SESSION_END)
-    if has_transcript and (is_over or (is_turn_end and notes_turns)):
+    if has_transcript and (is_over or saved or (is_turn_end and notes_turns)):
         note_pending(workspace, path)
     if not automatic:
         return ""

@@ -14,11 +14,13 @@ from memory_cli.results import Json, Refused
 from memory_cli.reviews.propose import propose_in
 from memory_cli.store.change import Change
 from memory_cli.store.secrets import mask
+from memory_cli.text import shell
 from memory_cli.transcripts.message import USER
 from memory_cli.transcripts.reader import Turn
 
 # Fewer words in a row than this may be shared by chance.
 _COPIED_WORDS = 5
+_QUOTED = r"`([^`]+)`"
 
 
 def learn_lesson(change: Change, given: Json, episode: str, turns: Sequence[Turn]) -> Json:
@@ -26,6 +28,7 @@ def learn_lesson(change: Change, given: Json, episode: str, turns: Sequence[Turn
     candidate = with_defaults(change.after, given)
     candidate["edges"] = [{"to": episode, "relation": "derived_from"}]
     dropped = _drop_copies(candidate, turns) + _drop_false_citations(change, candidate)
+    dropped += _drop_unseen_commands(candidate, turns)
     try:
         outcome = _prove(change, candidate, dropped)
     except Refused as refusal:
@@ -74,6 +77,23 @@ def _drop_false_citations(change: Change, candidate: Json) -> list[str]:
             candidate.setdefault("citations", []).append(citation)
         except Refused as refusal:
             dropped.append(refusal.reason)
+    return dropped
+
+
+def _drop_unseen_commands(candidate: Json, turns: Sequence[Turn]) -> list[str]:
+    """A command holds if it matches one that was run or quoted, or the user names it."""
+    lines = [line for turn in turns for line in (*turn.actions, *re.findall(_QUOTED, turn.text))]
+    seen = [command for line in lines for command in shell.commands_in(line)]
+    typed = [_words(turn.text) for turn in turns if turn.role == USER]
+    dropped = []
+    for prefix in _as_list(candidate.pop("commands", [])):
+        if isinstance(prefix, str) and (
+            shell.runs(seen, prefix)
+            or (shell.required_words(prefix) and any(_words(prefix) in text for text in typed))
+        ):
+            candidate.setdefault("commands", []).append(prefix)
+        else:
+            dropped.append(f"The conversation shows no command that starts with '{prefix}'.")
     return dropped
 
 

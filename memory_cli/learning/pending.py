@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memory_cli.context.sessions.state import prune, state_file
-from memory_cli.store.local_state import load_cache, save_cache
-from memory_cli.store.workspace import Workspace, store_in
+from memory_cli.results import Json
+from memory_cli.store.local_state import load_cache, replace_file, save_cache
+from memory_cli.store.workspace import Workspace, is_store, store_in
 
 _KIND = "pending"
 
@@ -25,7 +26,15 @@ def note_pending(workspace: Workspace, transcript: Path) -> None:
     """It goes to the end of the queue."""
     if note := _note_of(workspace, transcript):
         prune(workspace, _KIND)
-        save_cache(note, os.fsencode(os.path.realpath(transcript)))
+        save_cache(note, os.fsencode(f"{os.path.realpath(transcript)}\0{workspace.root}"))
+
+
+def save_transcript(workspace: Workspace, session: str, record: Json) -> Path | None:
+    """For a client that keeps no file of a session."""
+    if path := state_file(workspace, "transcript", session):
+        prune(workspace, "transcript")
+        replace_file(path, json.dumps(record).encode())
+    return path
 
 
 def clear_pending(workspace: Workspace, transcript: Path) -> None:
@@ -39,12 +48,18 @@ def is_pending(workspace: Workspace, transcript: Path) -> bool:
 
 
 def list_pending(workspace: Workspace) -> list[Path]:
-    """Oldest first, without those that their client has deleted."""
+    """Oldest first, without those that their client has deleted.
+
+    A lesson belongs on the branch that taught it, so a session waits for its own work tree for as
+    long as that exists.
+    """
     found = []
     for note in workspace.log_dir.glob(f"{_KIND}-*") if workspace.log_dir else ():
         with suppress(OSError):
-            if not note.suffix and os.path.isfile(path := load_cache(note) or b""):
-                found.append((note.stat().st_mtime_ns, Path(os.fsdecode(path))))
+            path, _, store = os.fsdecode(load_cache(note) or b"").partition("\0")
+            is_ours = Path(store) == workspace.root or not is_store(Path(store))
+            if is_ours and not note.suffix and os.path.isfile(path):
+                found.append((note.stat().st_mtime_ns, Path(path)))
     return [path for _, path in sorted(found)]
 
 

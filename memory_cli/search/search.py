@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memory_cli.citations import staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice
-from memory_cli.search.dating import date_of
+from memory_cli.search.dating import date_of, dating_notices
 from memory_cli.search.filters import Filters, about_path
 from memory_cli.search.intent import intent_for
 from memory_cli.search.ranking import Ranker
@@ -93,6 +93,7 @@ def search(
             for hit in hits
         ]
         if (filters and filters.has_period) or ranker.fusion.time.names_period(query):
+            warnings += dating_notices(snapshot)
             for match, hit in zip(matches, hits, strict=True):
                 match.occurred_at = date_of(snapshot, corpus.entry_at(hit.document))
         if explain:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from memory_cli.git.commit import commit_paths
-from memory_cli.hooks.clients import WITHOUT_TRANSCRIPT
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.setup.clients import CLIENTS
 from memory_cli.setup.clients.claude import PRIVATE
@@ -53,8 +52,6 @@ def setup_client(
     """
     if write.commit and local:
         raise UsageError("Give --local or --commit, not both: --local shares nothing.")
-    if learn and client in WITHOUT_TRANSCRIPT:
-        raise UsageError(f"--learn reads a session's transcript file, and {client} writes none.")
     repository = workspace.require_git("--commit") if write.commit else None
     if not write.dry_run:
         require_writable(workspace)

@@ -37,11 +37,14 @@ _PREFIXES = (
     "# AGENTS.md instructions",
     # Gemini CLI
     "This is the Gemini CLI. We are setting up the context",
-    "Here is the user's editor context",
+    *("Here is the user's editor context", "Background execution update:"),
     *("Here is a summary of changes in the user's editor context", "System: Please continue."),
 )
-# Codex's editor extension lists the open tabs first.
-_EDITOR_CONTEXT = r"(?ms)\A# (?:Context from my IDE|Files mentioned).*?^## My request[^\n:]*:"
+# Codex's editor extension puts the open tabs first, or a conversation from the cloud.
+_EDITOR_CONTEXT = (
+    r"(?ms)\A##? (?:Context from my IDE|Files mentioned|Prior conversation with Codex)"
+    r".*?^## My request[^\n:]*:"
+)
 # Claude Code writes this line after the notification's closing tag.
 _AFTER_NOTIFICATION = (
     r"(?<=</task-notification>)\s*"
@@ -55,7 +58,7 @@ def strip_inserted_text(text: str) -> str:
         text = _strip_elements(re.sub(_AFTER_NOTIFICATION, "", text))
         text = re.sub("</?(?:command-args|user_query)>", "", text)
     text = text.strip()
-    if text.startswith("# "):
+    if text.startswith("#"):
         text = re.sub(_EDITOR_CONTEXT, "", text).strip()
     return "" if text.startswith(_PREFIXES) else text
 

@@ -17,7 +17,7 @@ from memory_cli.store.decoding import Unreadable, decode, parse_documents
 from memory_cli.store.ids import generate_id
 from memory_cli.store.secrets import mask
 from memory_cli.text.analysis import fold
-from memory_cli.transcripts.formats import FORMATS, TranscriptFormat
+from memory_cli.transcripts.formats import FORMATS, TranscriptFormat, cursor
 from memory_cli.transcripts.inserted import strip_inserted_text
 from memory_cli.transcripts.message import ACTION, REJECTION, USER, Message, text_blocks
 
@@ -33,6 +33,11 @@ _NOT_SPEAKERS = (
     "toolresult",
     "observation",
 )
+# By their first bytes: how Codex keeps an old session, and how a chat export arrives.
+_ARCHIVES = {
+    b"\x28\xb5\x2f\xfd": "Unpack it first, with `zstd -d`.",
+    b"PK\x03\x04": "Unzip it, and give the conversations.json inside.",
+}
 _ACTIONS_KEPT, _ACTION_CHARS = 5, 300
 
 
@@ -76,6 +81,8 @@ def read_transcript_file(path: Path) -> list[Transcript]:
 def read_transcripts(data: bytes, name: str) -> list[Transcript]:
     """One for a session's file, and one for each conversation of an export. Never none."""
     shown = "standard input" if name == "-" else name
+    if advice := _ARCHIVES.get(data[:4]):
+        raise Refused("unreadable", f"{shown} is compressed. {advice}")
     try:
         records, damaged = _parse_records(data)
     except Unreadable as fault:
@@ -84,8 +91,8 @@ def read_transcripts(data: bytes, name: str) -> list[Transcript]:
         raise Refused(
             "not_a_transcript",
             f"{shown} is not a transcript. Give a session of Claude Code, Codex, Copilot, "
-            "Cursor or Gemini CLI, the conversations.json of Claude.ai or ChatGPT, or a JSON "
-            'list of {"role", "content"}.',
+            "Cursor, Gemini CLI or OpenCode, the conversations.json of Claude.ai or ChatGPT, or "
+            'a JSON list of {"role", "content"}.',
         )
     message = "The line is not JSON, and was passed over."
     warnings = [Notice("parse_failure", name, message, line) for line in damaged[:10]]
@@ -112,7 +119,7 @@ def _parse_records(data: bytes) -> tuple[list[Json], list[int]]:
             raise
         text = decode(whole) + "\n{"
     values, damaged = _json_lines(text) if re.match(r"\s*\{.*\}\s*(\n|$)", text) else ([], [])
-    values = values or parse_documents(text)
+    values = values or cursor.records_in_text(text) or parse_documents(text)
     flat = [item for value in values for item in (value if isinstance(value, list) else [value])]
     return [item for item in flat if isinstance(item, dict)], damaged
 

@@ -1,12 +1,14 @@
 """The whole loop, through the hooks in the files that `setup` wrote."""
 
 import json
+import os
+import shutil
 import time
 from pathlib import Path
 
 import pytest
 
-from tests.support.agents import Claude, Codex, CopilotCli, Cursor, Gemini
+from tests.support.agents import Claude, Codex, CopilotCli, Cursor, Gemini, OpenCode
 
 TYPED = "Please add a nickname column to the accounts table"
 REJECTION = "The user doesn't want to proceed with this tool use. To proceed, the user said:\n"
@@ -127,3 +129,85 @@ def test_with_no_judge_the_agent_is_asked_rarely_and_once(app):
     assert agent.fire("Stop") == []
     say(agent, "user", "And the last step.")
     assert "long session" in agent.fire("Stop")[0]["reason"]
+
+
+def test_a_command_that_the_conversation_does_not_show_is_left_out(app):
+    correct(agent := Claude(app))
+    say(agent, "assistant", "I will run `uv run alembic revision` instead.")
+    say(agent, "user", "And never git push before that.")
+    kept = ["psql", "alembic revision", "git push"]
+    lesson = LESSON | {"prompts": [], "commands": [*kept, "psql migrate", "mysql", "&&"]}
+    answer = ("retrospective", "run", agent.transcript, "--answer", "-")
+    [result] = app.ok(*answer, stdin=[lesson])["results"]
+    assert len(result["dropped"]) == 3
+    assert app.load(".memory/memories/migrations.json")["commands"] == kept
+
+
+def test_a_session_waits_for_its_own_work_tree_while_that_exists(app, tmp_path):
+    app.ok("setup", "claude")
+    app.commit()
+    app.git("worktree", "add", "-q", str(tree := tmp_path / "feature"))
+    correct(agent := Claude(app))
+    agent.fire("SessionEnd", cwd=str(tree))
+    assert learning_check(app)["message"] == "No session is pending."
+    assert TYPED in app.ok(*PENDING, "--packet", "--store", str(tree / ".memory"))["prompt"]
+    app.git("worktree", "remove", str(tree))
+    assert TYPED in app.ok(*PENDING, "--packet")["prompt"]
+
+
+class LearningOpenCode(OpenCode):
+    """With the two calls of OpenCode's SDK that the plugin makes."""
+
+    DRIVER = OpenCode.DRIVER.replace(
+        "const hooks = await plugin({",
+        """let held;
+        const session = {
+          messages: async () => ({ data: held.messages }),
+          promptAsync: async (request) => held.prompts.push(request),
+        };
+        const hooks = await plugin({ client: { session },""",
+    ).replace("const thrown =", "held = output; const thrown =")
+
+    def correct(self, finish="stop"):
+        """The prompts that the plugin sends when the turn is over."""
+        error = "The user rejected permission to use it with the following feedback: Use Alembic."
+        state = {"input": {"command": "psql -f a"}, "error": error, "output": "A tool's output."}
+        messages = [
+            {"info": {"role": "user", "agent": "plan"}, "parts": [{"type": "text", "text": TYPED}]},
+            {
+                "info": {"role": "assistant", "finish": finish},
+                "parts": [{"type": "tool", "tool": "bash", "state": state}],
+            },
+        ]
+        idle = {"event": {"type": "session.idle", "properties": {"sessionID": self.session}}}
+        return self.call("event", idle, {"messages": messages, "prompts": []})[0]["prompts"]
+
+
+needs_node = pytest.mark.skipif(
+    not (shutil.which("node") or os.environ.get("CI")), reason="needs Node"
+)
+
+
+@needs_node
+def test_opencode_is_asked_once_and_not_after_it_was_stopped(app):
+    app.ok("setup", "opencode")
+    assert LearningOpenCode(app).correct() == []
+    assert learning_check(app)["message"] == "No session is pending."
+    app.ok("setup", "opencode", "--learn")
+    agent = LearningOpenCode(app)
+    assert agent.correct(finish="tool-calls") == []
+    [request] = agent.correct()
+    assert (request["path"], request["body"]["agent"]) == ({"id": "s1"}, "plan")
+    assert "--packet" in request["body"]["parts"][0]["text"]
+    assert agent.correct() == []
+    assert '"correction": "Use Alembic."' in app.ok(*PENDING, "--packet")["prompt"]
+
+
+@needs_node
+def test_opencode_learns_with_a_judge_when_the_next_session_starts(app, judge):
+    app.ok("setup", "opencode", "--learn")
+    app.git("config", "memory.judge", judge.prints([LESSON]))
+    assert LearningOpenCode(app).correct() == []
+    LearningOpenCode(app, "s2").start()
+    wait_until(lambda: learning_check(app)["message"] == "No session is pending.")
+    assert "Alembic" in LearningOpenCode(app, "s3").run("psql -c 'select 1'")

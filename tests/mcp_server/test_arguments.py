@@ -36,3 +36,29 @@ def test_an_unused_path_is_left_out(path):
 def test_what_has_no_plain_meaning_is_refused_by_name(sent):
     with pytest.raises(UsageError, match=f"^{next(iter(sent))}: "):
         read_arguments(TOOLS["remember"], {"content": "A fact.", "queries": ["q"]} | sent)
+
+
+@pytest.mark.parametrize(
+    ("sent", "meant"),
+    [
+        ({"content": "New.", "tags": [], "citations": [], "prompts": "[]"}, {"content": "New."}),
+        ({"content": "New.", "citations": [], "retire": ""}, {"content": "New."}),
+        ({"retire": "Gone.", "content": "", "tags": []}, {"retire": "Gone."}),
+        ({"content": "New.", "citations": []}, {"content": "New.", "citations": []}),
+        ({"tags": [], "citations": []}, {"tags": [], "citations": []}),
+    ],
+)
+def test_an_empty_list_clears_a_field_unless_it_is_a_filler(sent, meant):
+    assert read_arguments(TOOLS["revise"], {"id": "a"} | sent) == {"id": "a"} | meant
+
+
+@pytest.mark.parametrize(
+    ("sent", "meant"),
+    [
+        ({"query": 404, "limit": 0}, {"query": "404"}),
+        ({"query": "undefined"}, {"query": "undefined"}),
+        ({"query": "undefined", "path": "a.py"}, {"path": "a.py"}),
+    ],
+)
+def test_a_query_may_look_like_another_value(sent, meant):
+    assert read_arguments(TOOLS["recall"], sent) == meant

@@ -65,3 +65,26 @@ def test_a_verdict_depends_on_neither_history_nor_zone(project):
         for zone in (LOS_ANGELES, {"TZ": "JST-9"})
     ]
     assert [(run["total"], run["failed"]) for run in runs] == [(1, 1)] * 2
+
+
+def test_a_renamed_entry_keeps_its_date_and_a_listing_shows_it(project, monkeypatch):
+    project.memory("old", "The linter is ruff.")
+    commit_at(project, monkeypatch, "2026-01-05T12:00:00Z")
+    project.git("mv", "memories/old.json", "memories/linter.json")
+    commit_at(project, monkeypatch, "2026-03-01T12:00:00Z")
+    [row] = project.spawn("list", "--until", "2026-02-01", env=LOS_ANGELES).json["memories"]
+    assert row["occurred_at"] == "2026-01-05"
+
+
+def test_a_shallow_clone_does_not_date_what_is_older_than_its_history(
+    project, monkeypatch, tmp_path
+):
+    for name, day in (("old", "01-05"), ("older-than-the-cut", "03-09"), ("new", "03-10")):
+        project.memory(name, f"The {name} cache.")
+        commit_at(project, monkeypatch, f"2026-{day}T18:00:00Z")
+    project.git("clone", "-q", "--depth", "2", project.root.as_uri(), str(tmp_path / "shallow"))
+    flags = ("--store", str(tmp_path / "shallow"), "--now", "2026-03-10")
+    assert dates(project, "what did we learn this week", *flags) == {"new": "2026-03-10"}
+    for words in (("list",), ("search", "cache")):
+        found = project.ok(*words, "--since", "2026-03-01", *flags)
+        assert [notice["code"] for notice in found["warnings"]] == ["history_cut"]

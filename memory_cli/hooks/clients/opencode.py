@@ -31,6 +31,7 @@ def parse(payload: Json) -> Event | None:
     if event := common_event(payload, EVENTS):
         # The plugin cannot tell a new session from one that goes on after a restart.
         event.source = "resume"
+        event.record = member(payload, "transcript")
         tool, arguments = text(payload, "tool"), member(payload, "args")
         if tool in _FILE_TOOLS:
             event.files = files_in(arguments)

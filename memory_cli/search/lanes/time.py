@@ -87,8 +87,9 @@ class TimeLane(Lane):
             return column("day")
 
         @cache
-        def ordinal(moment: str | None, path: str) -> int:
-            return (day_of(snapshot, moment) if moment else day_added(snapshot, path)).toordinal()
+        def ordinal(moment: str | None, path: str) -> int | None:
+            day = day_of(snapshot, moment) if moment else day_added(snapshot, path)
+            return day.toordinal() if day else None
 
         documents = zip(column("id"), column("occurred_at"), column("path"), strict=True)
         return [ordinal(moment, path) if id else None for id, moment, path in documents]

@@ -5,7 +5,17 @@ import { execFile } from "node:child_process";
 const CALLS = {};
 const TIMEOUT_MS = 30_000;
 
-export const MemoryCli = async ({ directory }) => {
+// A tool's output is never learned from, and is most of a session.
+const withoutOutput = ({ state, ...part }) => ({
+  ...part,
+  state: state && {
+    input: state.input,
+    error: state.error,
+    metadata: { answers: state.metadata?.answers },
+  },
+});
+
+export const MemoryCli = async ({ client, directory }) => {
   const started = new Set();
   const subagents = new Set();
   // Older versions give a tool's arguments only before it runs.
@@ -24,12 +34,31 @@ export const MemoryCli = async ({ directory }) => {
       .then((output) => JSON.parse(output))
       .catch(() => ({}));
 
+  // OpenCode keeps no file of a session, so the hook is handed the messages.
+  const endTurn = async (id) => {
+    if (!CALLS["session.idle"] || subagents.has(id)) return;
+    const { data } = await client.session.messages({ path: { id } });
+    const messages = data.map(({ info, parts }) => ({
+      info: { role: info.role, time: info.time, error: info.error, summary: info.summary === true },
+      parts: parts.filter(({ type }) => type === "text" || type === "tool").map(withoutOutput),
+    }));
+    // An agent that the user has stopped is not set going again.
+    const details = { transcript: { info: { id }, messages } };
+    details.stop_hook_active = data.at(-1).info.finish !== "stop";
+    const { context: text } = await ask("session.idle", id, details);
+    if (!text) return;
+    const { agent, model } = data.findLast(({ info }) => info.role === "user").info;
+    const body = { agent, model, parts: [{ type: "text", text, synthetic: true }] };
+    await client.session.promptAsync({ path: { id }, body });
+  };
+
   return {
     event: async ({ event: { type, properties } }) => {
       const sessionID = properties?.sessionID ?? properties?.info?.id;
       if (type === "session.created" && properties.info.parentID) subagents.add(sessionID);
       if (type === "session.compacted") started.delete(sessionID);
-      if (type.startsWith("session.")) await ask(type, sessionID);
+      if (type === "session.idle") await endTurn(sessionID).catch(() => {});
+      else if (type.startsWith("session.")) await ask(type, sessionID);
     },
 
     "chat.message": async (input, { message, parts }) => {

@@ -12,6 +12,7 @@ from memory_cli.transcripts.formats import (
     copilot,
     cursor,
     gemini,
+    opencode,
     plain,
 )
 from memory_cli.transcripts.message import RawConversation
@@ -29,6 +30,6 @@ class TranscriptFormat(Protocol):
 
 # The first that matches any record wins.
 FORMATS: tuple[TranscriptFormat, ...] = (
-    *(claude_code, codex, copilot, gemini, cursor),
+    *(claude_code, codex, copilot, gemini, cursor, opencode),
     *(claude_ai, chatgpt, plain),
 )

@@ -20,9 +20,12 @@ from memory_cli.transcripts.message import (
 
 NAME = "codex"
 _QUESTION_TOOL = "request_user_input"
-_REJECTED = ("exec command rejected by user", "patch rejected by user")
-# The marks around an attached image, which are blocks of their own.
-_IMAGE_MARK = r"</?image\b[^<>]*>"
+_REJECTED = (
+    r"(?:exec command|patch) rejected by user"
+    r"|(?s:(?:exec_command|Script) failed.*Rejected\([^()]*rejected by user)"
+)
+# The marks around an attached image, and the agent's plan as a button sends it back.
+_NOT_TYPED = r"(?s)</?image\b[^<>]*>|PLEASE IMPLEMENT THIS PLAN:.*"
 
 
 def matches(record: Json) -> bool:
@@ -54,10 +57,10 @@ def _messages(records: list[Json]) -> Iterator[Message]:
             for asked in questions[call]:
                 yield Message(ASSISTANT, asked.get("question"), at)
                 yield Message(USER, object_in(answers.get(str(asked.get("id")))).get("answers"), at)
-        elif text_of(item.get("output")).startswith(_REJECTED):
+        elif re.match(_REJECTED, text_of(item.get("output"))):
             yield Message(REJECTION)
         else:
             blocks = [
-                b for b in text_blocks(item.get("content")) if not re.fullmatch(_IMAGE_MARK, b)
+                b for b in text_blocks(item.get("content")) if not re.fullmatch(_NOT_TYPED, b)
             ]
             yield Message(item.get("role"), blocks, at)

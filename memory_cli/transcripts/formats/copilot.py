@@ -20,6 +20,8 @@ NAME = "copilot"
 _ROLES = {"user.message": USER, "assistant.message": ASSISTANT}
 _REJECTED = "The user rejected this tool call"
 _QUESTION_TOOL = "ask_user"
+# In autopilot, the client answers for the user.
+_ANSWER = r"(?s)\AUser (?:responded|selected):(?! The user is not available to respond)(.*)"
 
 
 def matches(record: Json) -> bool:
@@ -56,4 +58,4 @@ def _messages(records: list[Json]) -> Iterator[Message]:
             yield Message(USER, error.partition("User feedback:")[2], at)
         elif kind == "tool.execution_complete" and call in questions:
             answer = text_of(object_in(data.get("result")).get("content"))
-            yield Message(USER, re.findall(r"(?s)\AUser (?:responded|selected):(.*)", answer), at)
+            yield Message(USER, re.findall(_ANSWER, answer), at)

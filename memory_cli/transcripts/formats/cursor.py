@@ -1,5 +1,6 @@
 """A Cursor agent's transcript: JSON Lines of {role, message}, with no id and no times."""
 
+import re
 from collections.abc import Iterator
 
 from memory_cli.results import Json
@@ -16,6 +17,8 @@ from memory_cli.transcripts.message import (
 
 NAME = "cursor"
 _OPENING, _CLOSING = "<user_query>", "</user_query>"
+_SPEAKER = r"(?:\A|\n\n)(user|assistant):\n"
+_THOUGHT, _TOOL = r"(?s)<think>.*?</think>", r"(?m)^\[Tool (?:call|result)\]"
 
 
 def matches(record: Json) -> bool:
@@ -32,5 +35,19 @@ def _messages(record: Json) -> Iterator[Message]:
     _, opening, query = text_of(content).partition(_OPENING)
     yield Message(role, query.rsplit(_CLOSING, 1)[0] if opening and role == USER else content)
     yield from (action_of(block["input"]) for block in objects_in(content) if "input" in block)
-    if record.get("type") == "turn_ended" and "User aborted" in text_of(record.get("error")):
+    if record.get("status") == "aborted" or "User aborted" in text_of(record.get("error")):
         yield Message(REJECTION)
+
+
+def records_in_text(text: str) -> list[Json]:
+    """The same records from the .txt that earlier versions wrote. Empty for any other text."""
+    before, *pieces = re.split(_SPEAKER, text.replace("\r\n", "\n"))
+    if before.strip() or _OPENING not in text:
+        return []
+    records = []
+    for role, body in zip(pieces[::2], pieces[1::2], strict=True):
+        said, *calls = [body] if role == USER else re.split(_TOOL, re.sub(_THOUGHT, "", body))
+        inputs = [{"input": dict(re.findall(r"(?m)^  (\w+): (.*)", call))} for call in calls]
+        blocks = [said, *(each for each in inputs if each["input"])]
+        records.append({"role": role, "message": {"content": blocks}})
+    return records
