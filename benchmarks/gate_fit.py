@@ -22,7 +22,7 @@ from scipy.special import expit
 from memory_cli.gate.candidates import Candidates
 from memory_cli.gate.features import EntryFeatures, MatchFeatures, WordFeatures
 from memory_cli.gate.model import RIVAL_NORM, WEIGHTS_FILE, Totals, Weights
-from memory_cli.gate.prompt import Prompt, shortened
+from memory_cli.gate.prompt import Prompt, cut_middle
 from memory_cli.index.corpus import Corpus
 from memory_cli.search.semantic.download import download_model
 from memory_cli.store.reading import current
@@ -67,7 +67,7 @@ def gather(all_trials: Iterable[Trial], work: Path, semantic: bool) -> Samples:
             columns[name].append(value)
 
     for number, (corpus, trial, case, weight) in enumerate(_cases(all_trials, work, semantic)):
-        words, candidates = Candidates(corpus, Prompt(corpus, shortened(case.prompt))).features()
+        words, candidates = Candidates(corpus, Prompt(corpus, cut_middle(case.prompt))).features()
         for candidate in candidates:
             for place, match in candidate.matches.items():
                 word = len(columns["words"]) + place

@@ -65,7 +65,7 @@ _spelling: ContextVar[Spelling] = ContextVar("spelling", default=as_python)
 
 
 @contextmanager
-def advising(spelling: Spelling) -> Iterator[None]:
+def use_spelling(spelling: Spelling) -> Iterator[None]:
     """Spell all advice this way for one request, also that in a batch's results and in warnings."""
     token = _spelling.set(spelling)
     try:

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import TextIO
 
 from memory_cli import __version__
-from memory_cli.advice import advising
+from memory_cli.advice import use_spelling
 from memory_cli.commands import GROUPS, HIDDEN, SUMMARIES, module_name
 from memory_cli.commands._output import Output, Raw, as_flag
 from memory_cli.commands._parser import VALUED_FLAGS, Parser, overview
@@ -59,7 +59,7 @@ def _nowhere() -> TextIO:
 
 def _answer(words: list[str], output: Output) -> int:
     try:
-        with advising(as_flag):
+        with use_spelling(as_flag):
             return _run(words, output)
     except Refused as refusal:
         output.refusal(refusal)

@@ -108,10 +108,10 @@ def plural(count: int, noun: str, many: str | None = None) -> str:
 
 
 def quote_each(texts: Iterable[str]) -> str:
-    return ", ".join(f"'{clipped(text, 200)}'" for text in texts)
+    return ", ".join(f"'{clip(text, 200)}'" for text in texts)
 
 
-def clipped(text: str, most: int) -> str:
+def clip(text: str, most: int) -> str:
     """On one line of at most this many characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1] + "…"

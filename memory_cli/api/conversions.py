@@ -27,7 +27,7 @@ def as_filters(workspace: Workspace, given: Mapping[str, Any], known: Iterable[s
         raise TypeError(f"'{name}' is not a filter.{hint}")
     filters = Filters(**as_json(given))
     path = filters.path and repository_path(workspace, filters.path)
-    return filters._replace(tags=as_strings(filters.tags or ()), path=path).checked()
+    return filters._replace(tags=as_strings(filters.tags or ()), path=path).normalize()
 
 
 def write_options(dry_run: bool, commit: bool, allow: Texts, checkpoint: bool) -> WriteOptions:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from memory_cli.audit import excuses
 from memory_cli.audit.documents import (
-    Document,
+    AuditedFile,
     default_documents,
     named_documents,
 )
-from memory_cli.audit.history import History, Removal
+from memory_cli.audit.history import ChangeLog, Removal
 from memory_cli.audit.removals import (
     Mention,
     absent_mentions,
@@ -99,7 +99,7 @@ def audit(
     unknown = [mention for mention in unknown if _is_worth_listing(mention.reference, suffixes)]
     result.warnings += _clone_warnings(repository, len(unknown), since)
     if list_unknown:
-        result.unknown = _distinct([_unknown(documents[m.document], m) for m in unknown])
+        result.unknown = _distinct([_unknown_finding(documents[m.document], m) for m in unknown])
     ignored = snapshot.config["audit.ignore"] if snapshot else []
     false, result.excused = _false_mentions(documents, removals, ignored)
     fixed = {m: removal.new_name for m, removal in false.items() if fix and removal.new_name}
@@ -126,10 +126,10 @@ def _is_worth_listing(reference: Reference, suffixes: set[str]) -> bool:
 
 
 def _removals(
-    tree: Tree, documents: dict[str, Document], absent: list[Mention], since: str | None
+    tree: Tree, documents: dict[str, AuditedFile], absent: list[Mention], since: str | None
 ) -> dict[Mention, Removal]:
     """With `since`, all of history is asked only about what was written since."""
-    whole = History(tree, documents)
+    whole = ChangeLog(tree, documents)
     if since is None:
         return find_removals(whole, absent)
     if compare.is_shallow(tree.repository) and not tree.repository.find_commit(since):
@@ -142,12 +142,12 @@ def _removals(
         for path in {mention.document for mention in absent}
     }
     new = [m for m in absent if m.reference.name not in before[m.document] and not tree.staged]
-    removals = find_removals(History(tree, documents, base), absent) | find_removals(whole, new)
+    removals = find_removals(ChangeLog(tree, documents, base), absent) | find_removals(whole, new)
     return {mention: removals[mention] for mention in absent if mention in removals}
 
 
 def _false_mentions(
-    documents: dict[str, Document], removals: dict[Mention, Removal], ignored: list[str]
+    documents: dict[str, AuditedFile], removals: dict[Mention, Removal], ignored: list[str]
 ) -> tuple[dict[Mention, Removal], int]:
     """Those that nothing excuses, and how many a comment or the setting does."""
     false, excused = {}, 0
@@ -168,7 +168,7 @@ def _false_mentions(
 
 
 def _finding(
-    document: Document, mention: Mention, removal: Removal, commits: dict[str, tuple[str, str]]
+    document: AuditedFile, mention: Mention, removal: Removal, commits: dict[str, tuple[str, str]]
 ) -> Finding:
     reference = mention.reference
     date, subject = commits[removal.commit] if removal.commit else (None, None)
@@ -194,13 +194,13 @@ def _finding(
     )
 
 
-def _unknown(document: Document, mention: Mention) -> Finding:
+def _unknown_finding(document: AuditedFile, mention: Mention) -> Finding:
     label = mention.reference.label
     message = f"{label} is not in the repository, and was not found in its history."
     return Finding("unknown", document.path, _line(document, mention), label, None, message)
 
 
-def _line(document: Document, mention: Mention) -> int:
+def _line(document: AuditedFile, mention: Mention) -> int:
     return document.plain_text.count("\n", 0, mention.reference.start) + 1
 
 

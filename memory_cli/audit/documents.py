@@ -21,7 +21,7 @@ _NOTES = re.compile(r'"references"\s*:\s*\[((?:\s*"[^"]*",?)*)')
 _CONTENT = re.compile(r'"content"\s*:\s*"((?:[^"\\]|\\.)*)"')
 
 
-class Document(NamedTuple):
+class AuditedFile(NamedTuple):
     # From the top of the repository.
     path: str
     data: bytes
@@ -53,7 +53,7 @@ class Document(NamedTuple):
 
 def default_documents(
     tree: Tree, snapshot: Snapshot | None, warnings: list[Notice]
-) -> list[Document]:
+) -> list[AuditedFile]:
     paths = [path for path in sorted(tree.blobs) if _is_instructions(path)]
     documents = _with_linked(tree, paths, warnings)
     seen = {document.path for document in documents}
@@ -63,7 +63,7 @@ def default_documents(
     return documents + _decode_all(dict(tree.read(entries)), warnings)
 
 
-def named_documents(tree: Tree, given: Sequence[str], warnings: list[Notice]) -> list[Document]:
+def named_documents(tree: Tree, given: Sequence[str], warnings: list[Notice]) -> list[AuditedFile]:
     """Each file, and the Markdown in each folder."""
     files: dict[str, bytes] = {}
     for name in given:
@@ -89,9 +89,9 @@ def _is_instructions(path: str) -> bool:
     )
 
 
-def _with_linked(tree: Tree, paths: list[str], warnings: list[Notice]) -> list[Document]:
+def _with_linked(tree: Tree, paths: list[str], warnings: list[Notice]) -> list[AuditedFile]:
     """With the files that they include, list, or are symbolic links to."""
-    documents: list[Document] = []
+    documents: list[AuditedFile] = []
     seen: set[str] = set()
     while paths := sorted({_link_target(tree, path) for path in paths} & tree.blobs.keys() - seen):
         seen.update(paths)
@@ -109,7 +109,7 @@ def _link_target(tree: Tree, path: str) -> str:
     return real.relative_to(root).as_posix() if real.is_relative_to(root) else path
 
 
-def _linked_paths(document: Document) -> Iterator[str]:
+def _linked_paths(document: AuditedFile) -> Iterator[str]:
     folder, name = posixpath.split(document.path)
     names = instruction_files.included_names(document.text)
     if name == instruction_files.INDEX:
@@ -133,18 +133,18 @@ def _entry_paths(snapshot: Snapshot | None, audited: set[str]) -> list[str]:
     )
 
 
-def _decode_all(files: dict[str, bytes], warnings: list[Notice]) -> list[Document]:
+def _decode_all(files: dict[str, bytes], warnings: list[Notice]) -> list[AuditedFile]:
     documents = []
     for path, data in files.items():
         try:
             check_size(data)
-            documents.append(Document(path, data, decode(data)))
+            documents.append(AuditedFile(path, data, decode(data)))
         except Unreadable as fault:
             warnings.append(fault.notice(path))
     return documents
 
 
-def with_replacements(document: Document, replacements: dict[tuple[int, int], str]) -> bytes:
+def with_replacements(document: AuditedFile, replacements: dict[tuple[int, int], str]) -> bytes:
     """The file's bytes with these spans of its text replaced, in its own encoding."""
     encoding = json.detect_encoding(document.data).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):

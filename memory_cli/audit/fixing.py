@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from urllib.parse import quote
 
-from memory_cli.audit.documents import Document, with_replacements
+from memory_cli.audit.documents import AuditedFile, with_replacements
 from memory_cli.audit.removals import Mention
 from memory_cli.citations import STALE_FLAG, stale_reason
 from memory_cli.git.repository import Repository
@@ -14,7 +14,7 @@ from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused
 from memory_cli.store import local_state
-from memory_cli.store.change import Change, WriteOptions, changing
+from memory_cli.store.change import Change, WriteOptions, open_change
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
 
@@ -22,7 +22,7 @@ from memory_cli.store.snapshot import Snapshot
 def apply_renames(
     repository: Repository,
     snapshot: Snapshot | None,
-    documents: dict[str, Document],
+    documents: dict[str, AuditedFile],
     new_names: dict[Mention, str],
 ) -> list[Notice]:
     """The store's entries are written first, in one change, since that may be refused."""
@@ -35,7 +35,7 @@ def apply_renames(
     files = {path: with_replacements(documents[path], replacements[path]) for path in replacements}
     warnings = []
     if snapshot and (entries := _entries_among(snapshot, files)):
-        with changing(snapshot.workspace, WriteOptions()) as change:
+        with open_change(snapshot.workspace, WriteOptions()) as change:
             for path, entry in entries.items():
                 if change.before.read(entry.path) != documents[path].data:
                     raise Refused("changed", f"{path} changed during the audit. Run it again.")

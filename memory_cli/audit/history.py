@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from memory_cli.git import changes
-from memory_cli.git.changes import ON_DISK, FileChange
+from memory_cli.git.changes import ON_DISK, PathChange
 from memory_cli.references.instruction_files import is_instruction_file
 from memory_cli.references.targets import runner_of
 from memory_cli.references.tree import PathSet, Tree, stream_blobs
@@ -26,7 +26,7 @@ class Removal(NamedTuple):
     was_true: bool
 
 
-class History:
+class ChangeLog:
     """All of it, or what came after `since`. Git is asked only when something is needed."""
 
     def __init__(self, tree: Tree, documents: Iterable[str], since: str | None = None) -> None:
@@ -34,11 +34,11 @@ class History:
         self.since = since
         self.has_blobs = since == tree.head or not changes.is_partial(tree.repository)
         self._document_names = set(map(posixpath.basename, documents))
-        self._manifests: dict[object, list[tuple[FileChange, str, str]]] = {}
+        self._manifests: dict[object, list[tuple[PathChange, str, str]]] = {}
         self._renames: dict[str | None, dict[str, str]] = {}
 
     @cached_property
-    def changes(self) -> list[FileChange]:
+    def changes(self) -> list[PathChange]:
         """Newest first."""
         if self.tree.head in (None, self.since):
             return self.tree.changes
@@ -46,15 +46,15 @@ class History:
         return self.tree.changes + changes.committed_changes(self.tree.repository, revisions)
 
     @cached_property
-    def by_path(self) -> dict[str, list[FileChange]]:
-        return _grouped((change.path, change) for change in self.changes)
+    def by_path(self) -> dict[str, list[PathChange]]:
+        return _group_by_key((change.path, change) for change in self.changes)
 
     @cached_property
-    def by_commit(self) -> dict[str | None, list[FileChange]]:
-        return _grouped((change.commit, change) for change in self.changes)
+    def by_commit(self) -> dict[str | None, list[PathChange]]:
+        return _group_by_key((change.commit, change) for change in self.changes)
 
     @cached_property
-    def deletions(self) -> dict[str, FileChange]:
+    def deletions(self) -> dict[str, PathChange]:
         """The last deletion of each file that is not there now."""
         deleted = (c for c in reversed(self.changes) if not c.new and c.path not in self.tree.blobs)
         return {change.path: change for change in deleted}
@@ -100,7 +100,7 @@ class History:
 
     def manifest_versions(
         self, runner: str, folders: tuple[str, ...] | None
-    ) -> list[tuple[FileChange, str, str]]:
+    ) -> list[tuple[PathChange, str, str]]:
         """Changes to a runner's files in these folders or in any, newest first, with texts."""
         if (runner, folders) not in self._manifests:
             paths = {path for path in self.by_path if runner_of(path) == runner}
@@ -110,12 +110,12 @@ class History:
             self._manifests[runner, folders] = [(change, old, new) for change, (old, new) in texts]
         return self._manifests[runner, folders]
 
-    def read(self, wanted: Iterable[FileChange], side: str) -> Iterator[tuple[str, bytes]]:
+    def read(self, wanted: Iterable[PathChange], side: str) -> Iterator[tuple[str, bytes]]:
         """The "old" or the "new" content of these changes, by blob."""
         blobs = dict.fromkeys(getattr(change, side) for change in wanted)
         return stream_blobs(self.tree.repository, [b for b in blobs if b not in ("", ON_DISK)])
 
-    def texts(self, wanted: list[FileChange]) -> list[tuple[str, str]]:
+    def texts(self, wanted: list[PathChange]) -> list[tuple[str, str]]:
         """The text before and after each change."""
         sides = [*wanted, *(change._replace(old=change.new) for change in wanted)]
         stored = {blob: _as_text(data) for blob, data in self.read(sides, "old")}
@@ -133,7 +133,7 @@ def _as_text(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace")
 
 
-def _grouped(pairs: Iterable[tuple[K, FileChange]]) -> dict[K, list[FileChange]]:
+def _group_by_key(pairs: Iterable[tuple[K, PathChange]]) -> dict[K, list[PathChange]]:
     groups = defaultdict(list)
     for key, change in pairs:
         groups[key].append(change)

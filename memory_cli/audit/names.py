@@ -8,8 +8,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice, takewhile
 
-from memory_cli.audit.history import History, Removal
-from memory_cli.git.changes import FileChange
+from memory_cli.audit.history import ChangeLog, Removal
+from memory_cli.git.changes import PathChange
 from memory_cli.references.extraction import Reference
 from memory_cli.references.targets import RUNNERS, defines
 from memory_cli.references.tree import Tree, folders_above, is_code, words_among
@@ -59,14 +59,14 @@ def _is_definition(line: str, name: str, kind: str) -> bool:
     return bool(_DEFINITION.search("NAME".join(part.replace("NAME", "N") for part in parts)))
 
 
-def name_removals(history: History, references: list[Reference]) -> dict[str, Removal]:
+def name_removals(history: ChangeLog, references: list[Reference]) -> dict[str, Removal]:
     """By name, for identifiers and variables that the code does not have."""
     if not references or not history.has_blobs:
         return {}
     named = {reference.name: reference for reference in references}
     mentions = {name: history.first_mention(name) for name in named}
     versions = _versions_to_search(history, list(named))
-    holders: dict[str, list[FileChange]] = defaultdict(list)
+    holders: dict[str, list[PathChange]] = defaultdict(list)
     by_blob = {change.old: change for change in versions}
     for blob, data in history.read(versions, "old"):
         wanted = versions[by_blob[blob]]
@@ -80,7 +80,7 @@ def name_removals(history: History, references: list[Reference]) -> dict[str, Re
     return {name: removal for name, removal in removals.items() if removal}
 
 
-def _versions_to_search(history: History, names: list[str]) -> dict[FileChange, set[bytes]]:
+def _versions_to_search(history: ChangeLog, names: list[str]) -> dict[PathChange, set[bytes]]:
     """Each change, with the names to look for in what it replaced."""
     # The last mention counts too, since a plan may name a thing before it is built.
     written = {(history.first_mention(name), name) for name in names}
@@ -101,7 +101,7 @@ def _versions_to_search(history: History, names: list[str]) -> dict[FileChange, 
 
 
 def _follow(
-    history: History, reference: Reference, holders: list[FileChange], mention: int
+    history: ChangeLog, reference: Reference, holders: list[PathChange], mention: int
 ) -> Removal | None:
     """The last change to take the definition out of a file, as it moves from file to file."""
 
@@ -128,8 +128,8 @@ def _follow(
 
 
 def _last_drop(
-    history: History, changes: list[FileChange], has: Callable[[str], bool]
-) -> tuple[FileChange, str, str] | None:
+    history: ChangeLog, changes: list[PathChange], has: Callable[[str], bool]
+) -> tuple[PathChange, str, str] | None:
     """The first of `changes` to remove what `has` looks for, with the text before and after."""
     for first in range(0, len(changes), 200):
         batch = changes[first : first + 200]
@@ -139,7 +139,7 @@ def _last_drop(
     return None
 
 
-def target_removal(history: History, reference: Reference, document: str) -> Removal | None:
+def target_removal(history: ChangeLog, reference: Reference, document: str) -> Removal | None:
     """For a target that no manifest in or above the document's folder defines."""
     if not history.has_blobs:
         return None

@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections import Counter
 
-from memory_cli.audit.history import History, Removal
-from memory_cli.git.changes import FileChange
+from memory_cli.audit.history import ChangeLog, Removal
+from memory_cli.git.changes import PathChange
 from memory_cli.references.extraction import Reference
 from memory_cli.references.places import exact_places, tail_of
 from memory_cli.references.tree import Tree, is_code
@@ -18,7 +18,7 @@ _IMPORTED = re.compile(r"\.(?:[cm]?[jt]sx?|pyi?|r[bs]|go|lua|exs?|php|java|kt|vu
 _NOT_PROGRAM = re.compile(r"(?i)test|spec\b|\.(?:json|toml|ya?ml|sh)$|config\.\w+$|(?:^|/)[^./]*$")
 
 
-def path_removal(history: History, reference: Reference, document: str) -> Removal | None:
+def path_removal(history: ChangeLog, reference: Reference, document: str) -> Removal | None:
     """For a reference that is at none of its exact places."""
     tail = tail_of(reference)
     gone, is_exact = _gone_paths(history, reference, document)
@@ -37,12 +37,12 @@ def path_removal(history: History, reference: Reference, document: str) -> Remov
         return None
     if not _is_meant(reference, tail, path, is_exact):
         return None
-    new_path = _renamed(history, path) if is_exact or len(gone) == 1 else None
-    new_name = new_path and _respelled(history.tree, reference, document, path, new_path)
+    new_path = _follow_renames(history, path) if is_exact or len(gone) == 1 else None
+    new_name = new_path and _respell(history.tree, reference, document, path, new_path)
     return None if new_name == reference.name else Removal(last.commit, path, new_name, was_true)
 
 
-def _gone_paths(history: History, reference: Reference, document: str) -> tuple[list[str], bool]:
+def _gone_paths(history: ChangeLog, reference: Reference, document: str) -> tuple[list[str], bool]:
     """The deleted paths that it may mean, the likeliest first, and whether it is exact."""
     tail = tail_of(reference)
     gone = [
@@ -89,7 +89,7 @@ def _is_meant(reference: Reference, tail: str, path: str, is_exact: bool) -> boo
     return reference.is_marked or is_exact or name.endswith("/")
 
 
-def _deletions(history: History, path: str) -> list[FileChange]:
+def _deletions(history: ChangeLog, path: str) -> list[PathChange]:
     """Of the file, or of the files in the folder, newest first."""
     if path in history.deletions:
         return [history.deletions[path]]
@@ -97,7 +97,7 @@ def _deletions(history: History, path: str) -> list[FileChange]:
     return sorted(inside, key=lambda change: change.age)
 
 
-def _renamed(history: History, path: str) -> str | None:
+def _follow_renames(history: ChangeLog, path: str) -> str | None:
     """Today's path, after any number of renames. A folder goes where most of its files went."""
     seen = set()
     while not history.tree.has(path):
@@ -114,7 +114,7 @@ def _renamed(history: History, path: str) -> str | None:
     return path
 
 
-def _respelled(tree: Tree, reference: Reference, document: str, old: str, new: str) -> str:
+def _respell(tree: Tree, reference: Reference, document: str, old: str, new: str) -> str:
     """The new path, written from where the old one was."""
     name, tail = reference.name, tail_of(reference)
     if not f"/{old}".endswith(f"/{tail}"):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from hashlib import sha256
 from typing import NamedTuple
 
-from memory_cli.audit.history import History, Removal
+from memory_cli.audit.history import ChangeLog, Removal
 from memory_cli.audit.names import name_removals, target_removal
 from memory_cli.audit.paths import names_in_use, path_removal
 from memory_cli.git import changes
@@ -49,7 +49,7 @@ def absent_mentions(tree: Tree, mentions: Collection[Mention]) -> list[Mention]:
             places[mention] = [] if is_there else exact
         if not is_there:
             absent.append(mention)
-    ignored = _ignored(tree, {place for exact in places.values() for place in exact})
+    ignored = _ignored_paths(tree, {place for exact in places.values() for place in exact})
     return [mention for mention in absent if ignored.isdisjoint(places.get(mention, ()))]
 
 
@@ -71,13 +71,13 @@ def is_elsewhere(tree: Tree, reference: Reference) -> bool:
     return reference.kind in ("path", "module") and bool(tree.paths.ending_in(tail_of(reference)))
 
 
-def _ignored(tree: Tree, paths: set[str]) -> set[str]:
+def _ignored_paths(tree: Tree, paths: set[str]) -> set[str]:
     """A rule such as `dist/` matches only what git knows to be a folder, so both are asked."""
     asked = [path + end for path in sorted(paths) if "\0" not in path for end in ("", "/")]
     return {path.rstrip("/") for path in changes.ignored_among(tree.repository, asked)}
 
 
-def find_removals(history: History, absent: list[Mention]) -> dict[Mention, Removal]:
+def find_removals(history: ChangeLog, absent: list[Mention]) -> dict[Mention, Removal]:
     """Answers are kept for as long as the commit and the files that differ from it are the same."""
     if not absent:
         return {}
@@ -89,11 +89,11 @@ def find_removals(history: History, absent: list[Mention]) -> dict[Mention, Remo
         if not history.since:
             tree.save("removals", {"state": state, "answers": answers})
     removals = {m: Removal(*answers[m.key]) for m in absent if answers[m.key]}
-    ignored = _ignored(tree, {removal.path for removal in removals.values()})
+    ignored = _ignored_paths(tree, {removal.path for removal in removals.values()})
     return {m: removal for m, removal in removals.items() if removal.path not in ignored}
 
 
-def _state(history: History) -> str:
+def _state(history: ChangeLog) -> str:
     tree = history.tree
     shallow = tree.repository.common_dir / "shallow"
     edited = [path for path, blob in tree.blobs.items() if blob == ON_DISK and is_code(path)]
@@ -105,7 +105,7 @@ def _state(history: History) -> str:
     return digest.hexdigest()
 
 
-def _ask(history: History, mentions: list[Mention]) -> dict[str, Removal | None]:
+def _ask(history: ChangeLog, mentions: list[Mention]) -> dict[str, Removal | None]:
     names = name_removals(history, [m.reference for m in mentions if m.reference.kind in _WORDS])
     answers = {}
     for mention in mentions:

@@ -21,7 +21,7 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, plural, to_json
 from memory_cli.store import layout, memory
 from memory_cli.store.cases import PROBE_KINDS
-from memory_cli.store.change import Change, WriteOptions, Written, changing
+from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.entry import Entry
 from memory_cli.store.reading import current
 from memory_cli.store.secrets import mask
@@ -57,7 +57,7 @@ class AddManyResult(Written):
 
 def add(workspace: Workspace, given: Any, write: WriteOptions, how: AddOptions) -> EditResult:
     [judged] = _judge_conflicts(workspace, [given], write, how)
-    with changing(workspace, with_force(write, how.force)) as change:
+    with open_change(workspace, with_force(write, how.force)) as change:
         result = _add_or_propose(change, given, how, judged, in_batch=False)
         _warn_of_dangling_edges(change, [result])
         message = f"{'Propose' if result.review else 'Remember'} {result.id}"
@@ -72,7 +72,7 @@ def add_many(
     results: list[Json] = []
     added = []
     judged = _judge_conflicts(workspace, candidates, write, how)
-    with changing(workspace, with_force(write, how.force)) as change:
+    with open_change(workspace, with_force(write, how.force)) as change:
         for done, given in enumerate(candidates, 1):
             try:
                 with change.attempt():
@@ -235,7 +235,7 @@ def _memory_to_replace(change: Change, fields: Json, force: bool) -> Entry | Non
 def _warn_of_dangling_edges(change: Change, results: list[EditResult]) -> None:
     """Call it after the whole batch, since an edge may point to a later candidate."""
     index = Corpus.of(change.after).index
-    linked = set(map(index.by_number("id").__getitem__, index.having("linked")))
+    linked = set(map(index.by_number("id").__getitem__, index.with_facet("linked")))
     for result in results:
         if not result.review and result.id in linked:
             editing.warn_of_dangling_edges(change, result.id)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from memory_cli.results import Refused, cut
 from memory_cli.store import checkpoint, reading
-from memory_cli.store.change import WriteOptions, Written, changing, require_writable
+from memory_cli.store.change import WriteOptions, Written, open_change, require_writable
 from memory_cli.store.checkpoint import Checkpoint
 from memory_cli.store.secrets import mask
 from memory_cli.store.workspace import Workspace
@@ -62,7 +62,7 @@ def restore(workspace: Workspace, name: str, write: WriteOptions) -> RestoreResu
     """Make the store what it was. What that replaces is saved first, so this can be undone too."""
     saved = checkpoint.find(workspace, name)
     wanted = checkpoint.saved_files(workspace, saved)
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         paths = checkpoint.store_paths(change.before)
         present = checkpoint.read_files(change.before, paths | wanted.keys())
         change.write_all({path: data for path, data in wanted.items() if data != present.get(path)})
@@ -74,15 +74,15 @@ def restore(workspace: Workspace, name: str, write: WriteOptions) -> RestoreResu
         if path := min(change.edits.keys() & (present.keys() - paths), default=None):
             raise Refused(
                 "exists",
-                f"{workspace.shown(path)} is no page under today's config, so no checkpoint would "
-                "save it, and this would overwrite it. Move it away first.",
+                f"{workspace.display_path(path)} is no page under today's config, so no checkpoint "
+                "would save it, and this would overwrite it. Move it away first.",
             )
         outcome = change.apply(f"Restore the checkpoint {name}", checkpoint=True, verbatim=True)
     return RestoreResult(
         "restored",
         saved.name,
-        list(map(workspace.shown, written)),
-        list(map(workspace.shown, removed)),
+        list(map(workspace.display_path, written)),
+        list(map(workspace.display_path, removed)),
         more_written + more_removed,
         **vars(outcome),
     )

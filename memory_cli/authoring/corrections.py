@@ -21,7 +21,7 @@ def correction_of(snapshot: Snapshot, entry: Entry) -> Json | None:
     is_plain = all(each.new for each in found) and len({c.start for c in found}) == len(found)
     if entry.is_page or not found or not is_plain:
         return None
-    proposed: Json = {"content": _corrected(entry.content, found, 0, len(entry.content))}
+    proposed: Json = {"content": _apply_corrections(entry.content, found, 0, len(entry.content))}
     phrases = _phrases(snapshot, entry)
     followed = [_corrected_phrase(entry.content, found, phrase) for phrase in phrases]
     return proposed | ({"must_include": followed} if followed != phrases else {})
@@ -50,7 +50,7 @@ def is_from_code(review: Review) -> bool:
 
 def withdraw_corrections(change: Change, entry: Entry, *, but: str | None = None) -> None:
     """Remove the pending corrections that the code led to, and no longer does."""
-    for review in change.before.derived(read_reviews)[0]:
+    for review in change.before.memoize(read_reviews)[0]:
         is_open = (review.memory_id, review.status) == (entry.id, "pending")
         if is_open and is_from_code(review) and review.id != but:
             change.write_all({review.path: None})
@@ -71,7 +71,7 @@ def _corrected_phrase(content: str, found: Sequence[Contradiction], phrase: str)
             if first.start <= start and end <= first.end:
                 return _corrected_part(first, start - first.start, end - first.start)
             start, end = min(start, first.start), max(end, touched[-1].end)
-            return _corrected(content, touched, start, end)
+            return _apply_corrections(content, touched, start, end)
     return phrase
 
 
@@ -81,7 +81,7 @@ def _corrected_part(value: Contradiction, start: int, end: int) -> str:
     return around[1] if around else part if part in new.split() else new
 
 
-def _corrected(content: str, found: Sequence[Contradiction], start: int, end: int) -> str:
+def _apply_corrections(content: str, found: Sequence[Contradiction], start: int, end: int) -> str:
     pieces = []
     for each in found:
         pieces += [content[start : each.start], each.new or each.old]

@@ -14,7 +14,7 @@ from memory_cli.provenance.history import history_of
 from memory_cli.results import Refused, UsageError, cut, plural
 from memory_cli.search.filters import Filters
 from memory_cli.store import layout, reading
-from memory_cli.store.change import Change, WriteOptions, Written, changing, require_writable
+from memory_cli.store.change import Change, WriteOptions, Written, open_change, require_writable
 from memory_cli.store.entry import Entry
 from memory_cli.store.review import read_reviews
 from memory_cli.store.snapshot import Snapshot
@@ -59,7 +59,7 @@ def delete(
         if proposed and not confirm(proposed):
             raise Refused("cancelled", "Nothing was deleted.")
         agreed = {entry.path for entry in proposed}
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         entries = _select_entries(change.before, selection)
         return _remove(change, [e for e in entries if agreed is None or e.path in agreed])
 
@@ -82,7 +82,7 @@ def _select_entries(snapshot: Snapshot, selection: Selection) -> list[Entry]:
         return find_entries(snapshot, selection.ids)
     if selection.match is not None:
         return [select(snapshot, None, selection.match)]
-    filters = Filters(tier=selection.tier, tags=selection.tags).checked()
+    filters = Filters(tier=selection.tier, tags=selection.tags).normalize()
     entries = list(filter(filters.accepts, corpus.entries()))
     days = selection.older_than_days
     return entries if days is None else _older_than(snapshot, entries, days)
@@ -120,7 +120,7 @@ def _remove(change: Change, entries: list[Entry]) -> DeleteResult:
     _remove_exclusions(change, vanished)
     reviews = _remove_reviews(change, vanished)
     change.warnings += corpus.twin_warnings(entries)
-    gone = set(map(change.workspace.shown, paths))
+    gone = set(map(change.workspace.display_path, paths))
     change.warnings = [notice for notice in change.warnings if notice.path not in gone]
     ids = [entry.id for entry in entries]
     subject = ids[0] if len(ids) == 1 else plural(len(ids), "entry", "entries")

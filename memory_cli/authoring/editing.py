@@ -66,7 +66,7 @@ def _patch_page(change: Change, entry: Entry, patch: Json) -> Json:
     if not _KEPT_FOR_PAGES.issuperset(patch):
         raise Refused(
             "is_a_page",
-            f"{entry.id} is a page: edit {change.workspace.shown(entry.path)} itself.",
+            f"{entry.id} is a page: edit {change.workspace.display_path(entry.path)} itself.",
             id=entry.id,
         )
     if patch:
@@ -78,7 +78,7 @@ def edit_page(change: Change, path: str, edited: Callable[[bytes], bytes]) -> No
     try:
         change.write(path, edited(change.after.read(path) or b""))
     except Unreadable as fault:
-        raise fault.refusal(change.workspace.shown(path)) from None
+        raise fault.refusal(change.workspace.display_path(path)) from None
 
 
 def patch_test(change: Change, entry: Entry, patch: Json) -> Json:
@@ -106,7 +106,7 @@ def patch_test(change: Change, entry: Entry, patch: Json) -> Json:
 def require_readable_test(change: Change, entry_id: str) -> None:
     """Refuse if the entry's test file is there and broken, rather than write a second one."""
     if faults := Cases.of(change.after).unreadable_for(entry_id):
-        shown = change.workspace.shown(faults[0].path)
+        shown = change.workspace.display_path(faults[0].path)
         message = f"Its test, {shown}, cannot be read. {faults[0].message} Mend or delete it first."
         raise Refused(faults[0].code, message, id=entry_id, path=shown)
 

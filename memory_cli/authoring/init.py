@@ -11,7 +11,7 @@ from memory_cli.checks.verdict import Failure
 from memory_cli.git.repository import Repository
 from memory_cli.results import Json, Refused
 from memory_cli.store import layout
-from memory_cli.store.change import Change, WriteOptions, Written, changing, require_writable
+from memory_cli.store.change import Change, WriteOptions, Written, open_change, require_writable
 from memory_cli.store.config import SETTINGS, with_setting
 from memory_cli.store.dialect import FORMAT
 from memory_cli.store.journal import KEEP_FILE
@@ -93,7 +93,7 @@ def init(
         workspace = Workspace(root)
     workspace.boundary = boundary  # A dry run has not made the repository.
     tests = {}
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         if created or upgraded:
             _write_config(change)
         if semantic:
@@ -117,7 +117,7 @@ def init(
         git_initialized=new_repository,
         upgraded=upgraded,
         tests=tests,
-        pages_dir=workspace.shown(pages_dir) if pages_dir else None,
+        pages_dir=workspace.display_path(pages_dir) if pages_dir else None,
         page_count=page_count,
         semantic=semantic,
         above=[workspace.open(each).prefix for each in stores_above(workspace)],

@@ -7,7 +7,7 @@ from memory_cli.browse.selection import find_entry, named_entry
 from memory_cli.browse.trace import check_relation
 from memory_cli.index.graph import Graph
 from memory_cli.results import Refused, UsageError
-from memory_cli.store.change import Change, WriteOptions, Written, changing
+from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.entry import Edge, Entry
 from memory_cli.store.workspace import Workspace
 
@@ -32,7 +32,7 @@ def link(
 ) -> LinkResult:
     """Write the edge in the source's file. An edge that is there already only gets the new note."""
     check_relation(relation)
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         source, target = (find_entry(change.before, name) for name in (source_name, target_name))
         if source.id == target.id:
             raise UsageError(f"'{source.id}' cannot be linked to itself. Name two entries.")
@@ -43,7 +43,7 @@ def link(
         changed = change.after.read(source.path) != change.before.read(source.path)
         written = change.apply(f"Link {source.id} to {target.id} ({relation})")
     status = "linked" if changed else "unchanged"
-    path = workspace.shown(source.path)
+    path = workspace.display_path(source.path)
     return LinkResult(status, source.id, target.id, path, relation, **vars(written))
 
 
@@ -58,7 +58,7 @@ def unlink(
     """Remove the source's edges to the target, which may be one that no longer exists."""
     if relation:
         check_relation(relation)
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         source = find_entry(change.before, source_name)
         target = named_entry(change.before, target_name)
         target_id = target.id if target else target_name
@@ -68,7 +68,7 @@ def unlink(
         if relation in (None, "related"):
             warn_of_prose(change, source, target_id, "still links them")
         written = change.apply(f"Unlink {source.id} from {target_id}")
-    path = workspace.shown(source.path)
+    path = workspace.display_path(source.path)
     return LinkResult("unlinked", source.id, target_id, path, relation, **vars(written))
 
 
@@ -77,7 +77,7 @@ def _not_linked_refusal(
 ) -> Refused:
     message = f"'{source.id}' has no {relation + ' ' if relation else ''}edge to '{target_id}'."
     if prose := links_in_prose(change, source, target_id):
-        place = f"{change.workspace.shown(source.path)}:{prose[0]['line']}"
+        place = f"{change.workspace.display_path(source.path)}:{prose[0]['line']}"
         message += f" It links to it in its text, at {place}. Edit that by hand."
     elif any(edge.source.id == target_id for edge in Graph.of(change.before).incoming(source)):
         message += " There is one the other way: swap the two ids."

@@ -13,7 +13,7 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph
 from memory_cli.results import Json, Refused
 from memory_cli.store import ids, layout
-from memory_cli.store.change import Change, WriteOptions, Written, changing
+from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.entry import Entry
 from memory_cli.store.pages.resolve import slug_of
 from memory_cli.store.review import base_digest, read_reviews
@@ -31,7 +31,7 @@ class MoveResult(Written):
 
 
 def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions) -> MoveResult:
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         old = find_entry(change.before, old_name)
         new = _entry_with_name(change, old, new_name)
         change.write_all({old.path: None, new.path: change.before.read(old.path)})
@@ -45,13 +45,15 @@ def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions
         _update_cases(change, old, new)
         _update_reviews(change, old, new)
         updated = [
-            workspace.shown(path)
+            workspace.display_path(path)
             for path, data in sorted(change.edits.items())
             if path != new.path and data not in (None, change.before.read(path))
         ]
         # Verbatim, since a fault that the file had would look new at its new path.
         written = change.apply(f"Rename {old.id} to {new.id}", verbatim=True)
-    return MoveResult("moved", old.id, new.id, workspace.shown(new.path), updated, **vars(written))
+    return MoveResult(
+        "moved", old.id, new.id, workspace.display_path(new.path), updated, **vars(written)
+    )
 
 
 def _entry_with_name(change: Change, old: Entry, name: str) -> Entry:
@@ -83,7 +85,7 @@ def _require_free(change: Change, old: Entry, new: Entry) -> None:
     taken += [p for p in change.before.entry_files() if ids.fold_id(p) == ids.fold_id(new.path)]
     for path in taken:
         if path != old.path:
-            message = f"The name '{new.id}' is taken by {change.workspace.shown(path)}."
+            message = f"The name '{new.id}' is taken by {change.workspace.display_path(path)}."
             raise Refused("exists", f"{message} Pick another.", status="exists", id=new.id)
 
 
@@ -100,7 +102,7 @@ def _update_citations(change: Change, old: Entry, new: Entry) -> None:
             citation.replace(was, now, 1) if isinstance(citation, str) else citation | {"path": now}
         )
 
-    for entry in Corpus.of(change.before).having("cites"):
+    for entry in Corpus.of(change.before).with_facet("cites"):
         if not entry.is_page and was in map(cited_path, entry.citations):
             path = new.path if entry.path == old.path else entry.path
             document = change.read_json(path)

@@ -46,7 +46,7 @@ def warn_of_other_layers(change: Change, entry: Entry) -> None:
     for entry_id in sorted({*entry.overrides} - _holders(change.before, entry.overrides).keys()):
         message = f"No farther store has an entry '{entry_id}', so there is nothing to override."
         change.warn("dangling_override", entry.path, message)
-    for layer, other in change.before.derived(_other_snapshots).items():
+    for layer, other in change.before.memoize(_other_snapshots).items():
         for conflict in conflicts_across(other, entry):
             other_id = conflict.matching_ids[0]
             if other_id in _overridden_ids(change.after):
@@ -85,7 +85,7 @@ def warn_of_paths_from_package(change: Change, entry: Entry) -> None:
 
 
 def _overridden_ids(snapshot: Snapshot) -> set[str]:
-    entries = Corpus.of(snapshot).having("overrides")
+    entries = Corpus.of(snapshot).with_facet("overrides")
     return {other for entry in entries if entry.is_live(snapshot.now) for other in entry.overrides}
 
 
@@ -98,17 +98,17 @@ def _with_queries(farther: Snapshot, entry_id: str, given: Json) -> Json:
 
 def _holders(snapshot: Snapshot, ids: list[str]) -> dict[str, Snapshot]:
     """For each id that a farther store has, the nearest such store."""
-    layers = reversed(snapshot.derived(_other_snapshots).items()) if ids else ()
+    layers = reversed(snapshot.memoize(_other_snapshots).items()) if ids else ()
     farther = [other for layer, other in layers if layer.kind != "personal"]
     return {i: other for other in farther for i in ids if Corpus.of(other).get(i)}
 
 
 def _other_snapshots(snapshot: Snapshot) -> dict[Layer, Snapshot]:
-    def indexed(other: Snapshot) -> Snapshot:
+    def with_index(other: Snapshot) -> Snapshot:
         return Corpus.of(other).snapshot
 
     layers, found = Layers(snapshot.workspace), {}
     for layer in layers.others:
         with suppress(Refused):
-            found[layer] = layers.read(layer, indexed)
+            found[layer] = layers.read(layer, with_index)
     return found

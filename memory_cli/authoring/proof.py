@@ -19,7 +19,7 @@ from memory_cli.checks.verdict import (
 from memory_cli.conflicts.find import Conflict, Findings, find_conflicts
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
-from memory_cli.results import Refused, clipped, to_json
+from memory_cli.results import Refused, clip, to_json
 from memory_cli.search import semantic
 from memory_cli.search.lanes.lexical import content_words
 from memory_cli.search.ranking import Ranker
@@ -218,7 +218,7 @@ def _describe_failures(failures: list[Failure]) -> str:
 
 
 def _name_of(failure: Failure) -> str:
-    return f"{_PROBE_NAMES[failure.kind]} '{clipped(failure.query, _QUOTED_CHARS)}'"
+    return f"{_PROBE_NAMES[failure.kind]} '{clip(failure.query, _QUOTED_CHARS)}'"
 
 
 def _and_more(failures: list[Failure]) -> str:
@@ -236,7 +236,9 @@ def _may_outrank(snapshot: Snapshot, entry: Entry, case: Case, probe: Probe) -> 
     """Whether the query's words earn `entry` enough to come near what the test asks for."""
     ranker = Ranker.of(snapshot)
     corpus, lexical = ranker.corpus, ranker.fusion.lexical
-    firsts = {i: corpus.index.having(f"id:{fold_id(i)}")[:1] for i in (entry.id, case.memory_id)}
+    firsts = {
+        i: corpus.index.with_facet(f"id:{fold_id(i)}")[:1] for i in (entry.id, case.memory_id)
+    }
     wanted = {number for numbers in firsts.values() for number in numbers}
     words = content_words(corpus.analyzer.words(probe.text))
     found = [lexical.word_scores_among(word, wanted) for word in words]

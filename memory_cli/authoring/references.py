@@ -10,7 +10,7 @@ from memory_cli.store.snapshot import Snapshot
 
 def note_references(change: Change, fields: Json) -> Json:
     """The patch for a memory with these fields. An episode stays true whatever goes later."""
-    noter = change.before.derived(_noter)
+    noter = change.before.memoize(_noter)
     if noter is None or fields.get("kind") == "episodic":
         return {"references": None}
     document = re.split("[#:]", fields.get("source") or "")[0]

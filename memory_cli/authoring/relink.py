@@ -41,7 +41,7 @@ class Relinker:
         linking = {entry.path for end in ends for entry in self.graph.backlink_candidates(end)}
         return [
             page
-            for page in self.graph.corpus.having("page")
+            for page in self.graph.corpus.with_facet("page")
             if page.path in linking or page.path == self.old.path or _mentions(page, names)
         ]
 
@@ -121,8 +121,8 @@ class Relinker:
     def _cannot_link_refusal(self, page: Entry) -> Refused:
         return Refused(
             "cannot_edit",
-            f"{self.change.workspace.shown(page.path)}: its links cannot be kept working with the "
-            f"name '{self.new.id}', so nothing was changed. Pick a plainer name.",
+            f"{self.change.workspace.display_path(page.path)}: its links cannot be kept working "
+            f"with the name '{self.new.id}', so nothing was changed. Pick a plainer name.",
         )
 
 

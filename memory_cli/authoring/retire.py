@@ -9,7 +9,7 @@ from memory_cli.browse.selection import select
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.fields import fields_of
 from memory_cli.results import Json, Refused
-from memory_cli.store.change import Change, WriteOptions, changing
+from memory_cli.store.change import Change, WriteOptions, open_change
 from memory_cli.store.entry import Entry
 from memory_cli.store.workspace import Workspace
 
@@ -22,7 +22,7 @@ def retire(
     reason: str | None = None,
     match: str | None = None,
 ) -> EditResult:
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         entry = select(change.before, entry_id, match)
         previous = editing.retire_in(change, entry, reason)
         # An earlier reason, or a `status` that a page's author used for something else.
@@ -45,7 +45,7 @@ def restore(
 
     An undo is not refused for what the checks find: that comes back as warnings.
     """
-    with changing(workspace, with_force(write)) as change:
+    with open_change(workspace, with_force(write)) as change:
         if at is None:
             entry, previous = _revive(change, entry_id, match)
             message = f"Restore {entry.id}"
@@ -78,6 +78,6 @@ def _revive(change: Change, entry_id: str | None, match: str | None) -> tuple[En
 
 
 def _warn_if_superseded(change: Change, entry: Entry) -> None:
-    for other in Corpus.of(change.after).superseding(entry.id):
+    for other in Corpus.of(change.after).successors_of(entry.id):
         if other.is_live(change.after.now):
             change.warn("superseded", entry.path, f"{other.id} supersedes it, and is active.")

@@ -18,7 +18,7 @@ from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, quote_each
 from memory_cli.store.cases import PROBE_KINDS
-from memory_cli.store.change import Change, WriteOptions, changing
+from memory_cli.store.change import Change, WriteOptions, open_change
 from memory_cli.store.entry import Entry
 from memory_cli.store.workspace import Workspace
 
@@ -33,7 +33,7 @@ def update(
     more_queries: Sequence[str] = (),
 ) -> EditResult:
     """Each given field replaces the old one whole, and None removes it."""
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         entry = select(change.before, entry_id, match)
         result = update_in(change, entry, given, more_queries)
         if "content" in result.previous:

@@ -62,5 +62,5 @@ def _passage(page: Entry, section: int, budget: int) -> tuple[str, str]:
 
 def _successors(snapshot: Snapshot, entry: Entry) -> list[str]:
     corpus = Corpus.of(snapshot)
-    newer = corpus.superseding(entry.id) if corpus.index.having("relation:supersedes") else []
+    newer = corpus.successors_of(entry.id) if corpus.index.with_facet("relation:supersedes") else []
     return [other.id for other in newer if other.is_live(snapshot.now)]

@@ -122,7 +122,7 @@ def entry_history(
         result.uncommitted_fields = changed_fields(committed, _fields_now(snapshot, entry))
     if history.cut:
         result.warnings.append(Notice("history_cut", "", CUT_MESSAGE))
-    if any(v.blob and snapshot.derived(_objects).blob(v.blob) is None for v in versions):
+    if any(v.blob and snapshot.memoize(_objects).blob(v.blob) is None for v in versions):
         message = "This partial clone lacks some old versions, so their fields are not listed."
         result.warnings.append(Notice("partial_clone", "", message))
     return result
@@ -235,7 +235,7 @@ def _fields_now(snapshot: Snapshot, entry: Entry) -> Json:
 
 
 def _fields_in(snapshot: Snapshot, path: str, blob: str | None) -> Json:
-    return fields_of(path, snapshot.derived(_objects).blob(blob)) if blob else {}
+    return fields_of(path, snapshot.memoize(_objects).blob(blob)) if blob else {}
 
 
 def _objects(snapshot: Snapshot) -> "Objects":

@@ -7,7 +7,7 @@ from typing import Any
 from memory_cli.citations import stale_entries, staleness_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
-from memory_cli.results import Notice, UsageError, clipped, cut
+from memory_cli.results import Notice, UsageError, clip, cut
 from memory_cli.search.dating import date_of, dating_notices
 from memory_cli.search.filters import Filters
 from memory_cli.store.entry import Entry, start_of
@@ -96,7 +96,7 @@ def list_entries(
 
 def preview(entry: Entry, most: int = PREVIEW_CHARS) -> str:
     """The entry in one short line."""
-    return clipped(entry.title or entry.content, most)
+    return clip(entry.title or entry.content, most)
 
 
 def _mentions(entry: Entry, text: str) -> bool:
@@ -114,7 +114,7 @@ def _listing_row(snapshot: Snapshot, entry: Entry) -> Listed:
         tags=entry.tags,
         source=entry.source,
         type=entry.type,
-        path=snapshot.workspace.shown(entry.path),
+        path=snapshot.workspace.display_path(entry.path),
         preview=preview(entry),
         kind=entry.kind,
         pinned=entry.pinned,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memory_cli.advice import Advice, Argument
 from memory_cli.index.corpus import Corpus
-from memory_cli.results import Refused, UsageError, clipped, cut
+from memory_cli.results import Refused, UsageError, clip, cut
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry
 from memory_cli.store.pages.resolve import name_key
@@ -41,7 +41,7 @@ def select(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -
             match=match,
         )
     listed, omitted = cut(found, _LISTED)
-    rows = [{"id": entry.id, "content": clipped(entry.content, 100)} for entry in listed]
+    rows = [{"id": entry.id, "content": clip(entry.content, 100)} for entry in listed]
     raise Refused(
         "ambiguous",
         f"{len(found)} entries have the text '{match}'. Name one by its id:"
@@ -66,7 +66,7 @@ def named_entry(snapshot: Snapshot, name: str) -> Entry | None:
     corpus = Corpus.of(snapshot)
     if entry := corpus.get(name) or corpus.get(layout.PAGE_ID_PREFIX + name):
         return entry
-    alike = corpus.having(f"name:{name_key(name)}")
+    alike = corpus.with_facet(f"name:{name_key(name)}")
     for entry in alike:
         folder, file = posixpath.split(entry.path)
         if path_under(snapshot, folder, name) == file:

@@ -67,11 +67,11 @@ def show(snapshot: Snapshot, entry_id: str | None, match: str | None = None) -> 
     return ShowResult(
         memory=_written_fields(snapshot, entry),
         type=entry.type,
-        path=workspace.shown(entry.path),
+        path=workspace.display_path(entry.path),
         tier=entry.tier,
         provenance=provenance(snapshot, entry),
         tests=[
-            {**to_json(case), "path": workspace.shown(case.path)}
+            {**to_json(case), "path": workspace.display_path(case.path)}
             for case in Cases.of(snapshot).for_entry(entry.id)
         ],
         links=[Neighbour(edge.target.id, edge.relation, edge.note) for edge in outgoing],

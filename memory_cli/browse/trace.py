@@ -93,7 +93,12 @@ def _adjacent_edges(graph: Graph, entry: Entry, direction: str) -> list[tuple[Co
 def _reached_entry(snapshot: Snapshot, entry: Entry, depth: int) -> Reached:
     title = preview(entry, _LABEL_CHARS)
     return Reached(
-        entry.id, entry.type, snapshot.workspace.shown(entry.path), depth, title, entry.status
+        entry.id,
+        entry.type,
+        snapshot.workspace.display_path(entry.path),
+        depth,
+        title,
+        entry.status,
     )
 
 

@@ -14,7 +14,7 @@ from memory_cli.text.analysis import Analyzer
 
 
 def trigger_only(snapshot: Snapshot, cases: list[Case]) -> Iterator[Notice]:
-    triggered = {entry.id for entry in Corpus.of(snapshot).having("triggers")}
+    triggered = {entry.id for entry in Corpus.of(snapshot).with_facet("triggers")}
     untriggered = snapshot.with_settings({"search.weights.trigger": 0})
     for case in cases:
         for query in case.queries if case.memory_id in triggered else ():

@@ -40,12 +40,12 @@ def delivered_ids(snapshot: Snapshot, prompt: str, *, pointers: bool = False) ->
 def _block_items(snapshot: Snapshot, prompt: str) -> list[BlockItem]:
     if not strip_inserted_text(prompt):
         return []
-    known, budget = snapshot.derived(_blocks_by_prompt), snapshot.config[_BUDGET]
+    known, budget = snapshot.memoize(_blocks_by_prompt), snapshot.config[_BUDGET]
     if prompt not in known:
         passed = decide(snapshot, prompt).passed
         items = [entry_item(snapshot, MEMORIES, s.entry, s.section, budget) for s in passed]
         known[prompt] = fit_to_budget(
-            snapshot.derived(_standing_items), items, budget, HOOK_CHARS
+            snapshot.memoize(_standing_items), items, budget, HOOK_CHARS
         ).items
     return known[prompt]
 
@@ -92,7 +92,7 @@ def explain_noise(snapshot: Snapshot, prompt: str, entry: Entry) -> str:
     """Why the entry is delivered, and what to change."""
     if entry.pinned:
         return "It is pinned, so it comes with any prompt. Unpin it, or drop this from silent_on."
-    untriggered = snapshot.derived(without_triggers) if entry.triggers else None
+    untriggered = snapshot.memoize(without_triggers) if entry.triggers else None
     if untriggered and entry.id not in delivered_ids(untriggered, prompt, pointers=True):
         return "The hook delivers it because of a trigger. Make that phrase longer, or remove it."
     scored = assess(snapshot, prompt, entry)

@@ -45,7 +45,7 @@ def check_commit(store: str | None) -> CommitCheck:
     staged = Staged.of(Revision.staged(workspace)) if workspace else None
     check = _check_staged(staged) if staged else CommitCheck()
     for other in _other_stores(workspace, staged):
-        theirs = _check_staged(Revision.staged(other).derived(Staged))
+        theirs = _check_staged(Revision.staged(other).memoize(Staged))
         check.ok = check.ok and theirs.ok
         check.problems += theirs.problems
         check.failures += theirs.failures
@@ -127,7 +127,7 @@ def _check_store(staged: Staged) -> CommitCheck:
 
 def _check_code(staged: Staged) -> CommitCheck:
     """Warn of the memories that a commit of code makes stale. It is never blocked for them."""
-    if not staged.changed or not Corpus.of(staged.snapshot).index.having("cites"):
+    if not staged.changed or not Corpus.of(staged.snapshot).index.with_facet("cites"):
         return CommitCheck()
     from memory_cli.checks.validate.validate import newly_stale
 

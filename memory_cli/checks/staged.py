@@ -28,7 +28,7 @@ class Staged:
     def of(snapshot: Snapshot) -> Staged | None:
         """None unless the snapshot is the staging area."""
         is_staged = isinstance(snapshot, Revision) and snapshot.commit is None
-        return snapshot.derived(Staged) if is_staged else None
+        return snapshot.memoize(Staged) if is_staged else None
 
     @cached_property
     def head(self) -> Snapshot | None:

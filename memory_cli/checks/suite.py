@@ -43,7 +43,7 @@ def chosen_cases(snapshot: Snapshot, ids: Sequence[str] = ()) -> list[Case]:
     ids = _as_ids(snapshot, ids)
     for entry_id in ids:
         for fault in () if cases.for_entry(entry_id) else cases.unreadable_for(entry_id):
-            shown = snapshot.workspace.shown(fault.path)
+            shown = snapshot.workspace.display_path(fault.path)
             raise Refused(fault.code, f"{shown} cannot be read. {fault.message}", id=entry_id)
         if not cases.for_entry(entry_id):
             raise Refused(
@@ -137,7 +137,7 @@ def _fails_the_run(corpus: Corpus, notice: Notice) -> bool:
 def _count_untested(snapshot: Snapshot) -> int:
     corpus = Corpus.of(snapshot)
     ids = corpus.index.column("id")
-    left_out = {ids[number] for number in (*corpus.hidden, *corpus.index.having("page"))}
+    left_out = {ids[number] for number in (*corpus.hidden, *corpus.index.with_facet("page"))}
     return len(corpus.ids() - left_out - Cases.of(snapshot).tested_ids())
 
 

@@ -6,7 +6,7 @@ from memory_cli.checks import delivery
 from memory_cli.checks.filler import missing_words
 from memory_cli.checks.what_if import without_flags
 from memory_cli.index.corpus import Corpus
-from memory_cli.results import Refused, clipped, plural, quote_each
+from memory_cli.results import Refused, clip, plural, quote_each
 from memory_cli.search.ranking import Hit, Ranker
 from memory_cli.store import layout
 from memory_cli.store.cases import Case, Probe
@@ -72,7 +72,7 @@ def passes_unflagged(snapshot: Snapshot, case: Case, probe: Probe) -> bool:
     """Whether it passes, or would if no entry were flagged for review."""
     if passes(snapshot, case, probe):
         return True
-    unflagged = snapshot.derived(without_flags)
+    unflagged = snapshot.memoize(without_flags)
     return unflagged is not snapshot and passes(unflagged, case, probe)
 
 
@@ -120,7 +120,7 @@ def failure_of(snapshot: Snapshot, case: Case, probe: Probe) -> Failure | None:
         severity=severity_of(snapshot, priority) if entry else "blocking",
         reason="no_memory",
         message="" if entry else _orphan_message(snapshot, case.memory_id),
-        path=snapshot.workspace.shown(case.path),
+        path=snapshot.workspace.display_path(case.path),
         kind=probe.kind,
     )
     if probe.kind == "query":
@@ -179,7 +179,7 @@ def _flag_message(entry: Entry, failure: Failure) -> str:
         else "it fails"
     )
     return (
-        f"Only because of its needs_review flag ({clipped(entry.needs_review, _FLAG_CHARS)}), "
+        f"Only because of its needs_review flag ({clip(entry.needs_review, _FLAG_CHARS)}), "
         f"{cost}. Settle that with `memory-cli verify {entry.id}`."
     )
 
@@ -188,7 +188,7 @@ def _orphan_message(snapshot: Snapshot, memory_id: str) -> str:
     corpus, path = Corpus.of(snapshot), layout.memory_path(memory_id)
     remedy = "Bring it back, or delete this test case."
     if path in corpus.index.column("path"):
-        remedy = f"{snapshot.workspace.shown(path)} cannot be read, or has another id."
+        remedy = f"{snapshot.workspace.display_path(path)} cannot be read, or has another id."
     return f"No entry has the id '{memory_id}'. {remedy}"
 
 

@@ -17,16 +17,16 @@ def with_fields(snapshot: Snapshot, patches: Mapping[Entry, Json]) -> Snapshot:
     for entry, patch in patches.items():
         with suppress(Unreadable):
             edits[entry.path] = _patch_file(entry, snapshot.read(entry.path) or b"", patch)
-    return snapshot.edited(edits) if edits else snapshot
+    return snapshot.with_edits(edits) if edits else snapshot
 
 
 def without_flags(snapshot: Snapshot) -> Snapshot:
-    flagged = Corpus.of(snapshot).having("needs_review")
+    flagged = Corpus.of(snapshot).with_facet("needs_review")
     return with_fields(snapshot, {entry: {"needs_review": None} for entry in flagged})
 
 
 def without_triggers(snapshot: Snapshot) -> Snapshot:
-    triggered = Corpus.of(snapshot).having("triggers")
+    triggered = Corpus.of(snapshot).with_facet("triggers")
     return with_fields(snapshot, {entry: {"triggers": None} for entry in triggered})
 
 

@@ -139,7 +139,7 @@ def format_location(path: str, lines: str | None) -> str:
 
 def citation_state(snapshot: Snapshot, written: str | Citation) -> CitationState:
     """A citation against the snapshot's own code: the work tree, staging area or commit."""
-    known, key = snapshot.derived(_known_states), repr(written)
+    known, key = snapshot.memoize(_known_states), repr(written)
     if key not in known:
         known[key] = _find_state(snapshot, written)
     return known[key]
@@ -252,7 +252,7 @@ def _citation_causes(snapshot: Snapshot, entry: Entry) -> Iterable[StaleCause]:
 
 
 def checker_of(snapshot: Snapshot) -> Checker:
-    return snapshot.derived(_checker)
+    return snapshot.memoize(_checker)
 
 
 def _checker(snapshot: Snapshot) -> Checker:

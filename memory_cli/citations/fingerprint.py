@@ -45,7 +45,12 @@ def setting_of(lines: list[str], first: int, last: int) -> list[object]:
     before = "\n".join(above)
     unclosed = [before.count("/*") - before.count("*/"), before.count('"""') % 2]
     neighbours = [_first_code(reversed(above)), _first_code(below)]
-    return [*lines[first - 1 : last], *neighbours, *unclosed, *_enclosing(above, lines[first - 1])]
+    return [
+        *lines[first - 1 : last],
+        *neighbours,
+        *unclosed,
+        *_enclosing_lines(above, lines[first - 1]),
+    ]
 
 
 def _first_code(lines: Iterable[str]) -> list[str]:
@@ -58,7 +63,7 @@ def _first_code(lines: Iterable[str]) -> list[str]:
     return passed
 
 
-def _enclosing(above: list[str], line: str) -> list[str]:
+def _enclosing_lines(above: list[str], line: str) -> list[str]:
     found, depth = [], len(line) - len(line.lstrip())
     for outer in reversed(above if depth else []):
         if (start := re.match(r"\s*(?=[\w\"'-])", outer)) and start.end() < depth:

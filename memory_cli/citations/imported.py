@@ -66,7 +66,7 @@ def detach_if_lost(snapshot: Snapshot, entry: Entry) -> Json:
 
 def source_state(snapshot: Snapshot, path: str) -> SourceState | None:
     """None if this checkout cannot tell, or has no time to."""
-    known = snapshot.derived(_known_states)
+    known = snapshot.memoize(_known_states)
     if path not in known:
         known[path] = None
         with suppress(OutOfTime, Refused, Unreadable), optional_work():

@@ -22,7 +22,7 @@ _SWITCH = re.compile(
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless|once|while|whether)\b[^,.;]*$", re.I)
 
 
-class Mention(NamedTuple):
+class QuotedTerm(NamedTuple):
     # A name is sure to be code. A word or a phrase counts only where it is a whole value.
     kind: Literal["quantity", "switch", "name", "word", "phrase"]
     text: str
@@ -41,31 +41,31 @@ class Mention(NamedTuple):
         return self.text
 
 
-def find_mentions(text: str) -> Iterator[Mention]:
+def find_mentions(text: str) -> Iterator[QuotedTerm]:
     """Where two overlap, the one that says more comes first."""
     quoted = [found.span(found.lastindex or 0) for found in _QUOTED.finditer(text)]
     for start, end in quoted:
         if not _PIECE.fullmatch(text, start, end):
-            yield Mention("phrase", text[start:end], start)
+            yield QuotedTerm("phrase", text[start:end], start)
     for found in _SWITCH.finditer(text):
         start, end = found.span(found.lastindex or 0)
         if not _CONDITION.search(text[max(0, start - 80) : start]):
-            yield Mention("switch", text[start:end], start)
+            yield QuotedTerm("switch", text[start:end], start)
     for found in _PIECE.finditer(text):
         piece, start = found[0], found.start()
         if found["quantity"]:
-            yield Mention("quantity", piece, start, read_quantity(found))
+            yield QuotedTerm("quantity", piece, start, read_quantity(found))
         elif piece.lower() not in OPPOSITE:
             is_name = _CODE_LIKE.search(piece) or any(a <= start < b for a, b in quoted)
-            yield Mention("name" if is_name else "word", piece, start)
+            yield QuotedTerm("name" if is_name else "word", piece, start)
             yield from _inner_mentions(piece, start)
 
 
-def _inner_mentions(piece: str, start: int) -> Iterator[Mention]:
+def _inner_mentions(piece: str, start: int) -> Iterator[QuotedTerm]:
     """Code has `max_size` for "Config.max_size", and may have the 80 of "localhost:80" apart."""
     if last := re.search(r"(?<=[.:@])(?:\w+|v?[\d.]+)$", piece):
         found = _PIECE.fullmatch(last[0])
         if found and found["quantity"] and piece[last.start() - 1] != ".":
-            yield Mention("quantity", last[0], start + last.start(), read_quantity(found))
+            yield QuotedTerm("quantity", last[0], start + last.start(), read_quantity(found))
         elif re.search("_|[a-z][A-Z]", last[0]):
-            yield Mention("name", last[0], start + last.start())
+            yield QuotedTerm("name", last[0], start + last.start())

@@ -60,12 +60,12 @@ def reanchor(snapshot: Snapshot, written: str | Citation) -> Citation:
         return citation
     file, span = passage_now(snapshot, citation)
     is_part = "lines" in citation or "symbol" in citation
-    return snapshot.derived(_anchorer).pin(citation, file, span if is_part else None)
+    return snapshot.memoize(_anchorer).pin(citation, file, span if is_part else None)
 
 
 def name_in_head(snapshot: Snapshot, path: str) -> str:
     """The name under which history knows a file, which an uncommitted `git mv` has not changed."""
-    return snapshot.derived(_names_in_head).get(path, path)
+    return snapshot.memoize(_names_in_head).get(path, path)
 
 
 def _names_in_head(snapshot: Snapshot) -> dict[str, str]:

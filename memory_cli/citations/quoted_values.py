@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memory_cli.citations import Contradiction
-from memory_cli.citations.mentions import OPPOSITE, Mention, find_mentions
+from memory_cli.citations.mentions import OPPOSITE, QuotedTerm, find_mentions
 from memory_cli.citations.quantities import IN_CODE, Quantity, is_same, read_quantity, restate
 
 # `^` and `~` are left out, so that `^1.2.0` is plainly replaced by `1.3.0`.
@@ -53,7 +53,7 @@ class _Tokens:
     def key(self, index: int) -> str:
         return self.all[index].key if 0 <= index < len(self.all) else ""
 
-    def find(self, mention: Mention) -> list[range]:
+    def find(self, mention: QuotedTerm) -> list[range]:
         """The runs of tokens that say what `mention` says."""
         if said := mention.quantity:
             numbers = ((at, self.all[at].quantity) for at in self._by_key.get("", ()))
@@ -116,7 +116,7 @@ class CodeChange:
                 found.append(lost)
         return sorted(found, key=lambda contradiction: contradiction.start)
 
-    def _contradiction(self, mention: Mention, words: set[str]) -> Contradiction | None:
+    def _contradiction(self, mention: QuotedTerm, words: set[str]) -> Contradiction | None:
         runs = self._meant_runs(mention, words)
         if not runs or self._has_moved_out(mention):
             return None
@@ -132,7 +132,7 @@ class CodeChange:
             return None
         return Contradiction(mention.text, new, mention.start)
 
-    def _meant_runs(self, mention: Mention, words: set[str]) -> list[range]:
+    def _meant_runs(self, mention: QuotedTerm, words: set[str]) -> list[range]:
         """Where the old code has it: on those lines that share most words with the text."""
         old, runs = self._old, self._old.find(mention)
         if mention.kind in ("word", "phrase"):
@@ -145,7 +145,7 @@ class CodeChange:
             return runs
         return [run for run, fit in zip(runs, fits, strict=True) if fit == best]
 
-    def _is_vague(self, mention: Mention) -> bool:
+    def _is_vague(self, mention: QuotedTerm) -> bool:
         """Whether it could meet a value of this passage by chance."""
         said = mention.quantity
         if said and not said.unit and said.text.lower() in ("one", "once"):
@@ -154,7 +154,7 @@ class CodeChange:
         is_common = is_bare or mention.kind in ("switch", "word")
         return bool(is_common) and len(self._old.lines) > _SHORT_PASSAGE
 
-    def _has_moved_out(self, mention: Mention) -> bool:
+    def _has_moved_out(self, mention: QuotedTerm) -> bool:
         """Whether it went into a new constant or helper, which the passage now names."""
         rest, gained = self._elsewhere, self._gained_names
         for run in rest.find(mention):
@@ -169,7 +169,7 @@ class CodeChange:
         gained = {token.key for token in self._new.all} - {token.key for token in self._old.all}
         return set(filter(str.isidentifier, gained))
 
-    def _is_named(self, mention: Mention, places: list[int | None]) -> bool:
+    def _is_named(self, mention: QuotedTerm, places: list[int | None]) -> bool:
         """Whether a name stands where the value stood. It may well hold the same value."""
         keys = (
             self._new.key(place)
@@ -190,7 +190,7 @@ class CodeChange:
                 return place if place < len(self._new.all) else None
         return None
 
-    def _successor(self, mention: Mention, run: range, place: int | None) -> str | None:
+    def _successor(self, mention: QuotedTerm, run: range, place: int | None) -> str | None:
         """The one value that stands in the place of `run`, in the words of the mention."""
         old, new = self._old, self._new
         if place is None or (run.start and old.key(run.start - 1) != new.key(place - 1)):
@@ -207,7 +207,7 @@ class CodeChange:
         return None
 
     def _candidates(
-        self, mention: Mention, run: range, place: int
+        self, mention: QuotedTerm, run: range, place: int
     ) -> Iterator[tuple[int, str | None]]:
         """Values of the mention's kind that start at `place`, each with where it ends."""
         first = self._new.all[place]

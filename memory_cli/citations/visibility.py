@@ -36,11 +36,11 @@ def _why_not_checked_out(snapshot: Snapshot, path: str) -> str | None:
     revision = revision_under(snapshot)
     if revision and path in revision.blobs:
         return "this clone lacks the file's content"
-    left_out = not revision and snapshot.derived(_left_out)
+    left_out = not revision and snapshot.memoize(_left_out)
     if left_out and not left_out.isdisjoint([path, *folders_above(path)]):
         return "it is outside this sparse checkout"
     has_submodules = revision or (snapshot.workspace.boundary / ".gitmodules").exists()
-    if pinned := has_submodules and snapshot.derived(_submodules).find(path):
+    if pinned := has_submodules and snapshot.memoize(_submodules).find(path):
         if pinned.repository is None:
             return f"the submodule {pinned.folder} is not checked out"
         if revision and not compare.has_file(pinned.repository, pinned.commit, ""):

@@ -10,7 +10,7 @@ from memory_cli import __version__
 from memory_cli.audit.audit import AuditResult, Finding
 from memory_cli.commands._diff_view import _code
 from memory_cli.commands._screen import Part, Screen, printable
-from memory_cli.results import Json, clipped, plural
+from memory_cli.results import Json, clip, plural
 
 _RULES = {
     "gone": "A line names something that the repository no longer has.",
@@ -32,7 +32,7 @@ def view(result: AuditResult, screen: Screen) -> None:
     if result.unknown:
         screen.line()
         screen.line(("Not in the repository, and not found in its history:", "bold"))
-        for first, others in _grouped(result.unknown):
+        for first, others in _group_by_name(result.unknown):
             screen.line((f"  {first.path}:{first.line}  ", "dim"), first.reference, _also(others))
     if result.findings or result.fixed or result.unknown:
         screen.line()
@@ -61,7 +61,7 @@ def _line_count(findings: list[Finding]) -> int:
 
 def show_findings(findings: Iterable[Finding], screen: Screen) -> None:
     """`path:line` comes first, which editors and terminals turn into a link."""
-    for finding, others in _grouped(findings):
+    for finding, others in _group_by_name(findings):
         fate: list[Part] = [" is gone"]
         if finding.suggestion:
             fate = [" is now ", (finding.suggestion, "green")]
@@ -69,11 +69,11 @@ def show_findings(findings: Iterable[Finding], screen: Screen) -> None:
         screen.line(place, "  ", (finding.reference, "red"), *fate, _also(others))
         if finding.commit:
             since = f"    since {finding.date}, {finding.commit[:8]} "
-            subject = clipped(finding.subject or "", max(screen.width - len(since), 20))
+            subject = clip(finding.subject or "", max(screen.width - len(since), 20))
             screen.line((since, "dim"), (subject, "dim"))
 
 
-def _grouped(findings: Iterable[Finding]) -> list[tuple[Finding, list[int]]]:
+def _group_by_name(findings: Iterable[Finding]) -> list[tuple[Finding, list[int]]]:
     """A file's first line with each name, and its other lines with it."""
     groups = defaultdict(list)
     for finding in findings:
@@ -120,7 +120,7 @@ def markdown(result: AuditResult) -> str:
 def _row(finding: Finding) -> str:
     since = "" if finding.code == "unknown" else "not committed"
     if finding.commit:
-        since = f"{finding.commit[:8]}, {finding.date}: {_code(clipped(finding.subject or '', 72))}"
+        since = f"{finding.commit[:8]}, {finding.date}: {_code(clip(finding.subject or '', 72))}"
     now = _code(finding.suggestion) if finding.suggestion else finding.code
     cells = (_code(f"{finding.path}:{finding.line}"), _code(finding.reference), now, since)
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
@@ -130,19 +130,19 @@ def github(result: AuditResult) -> str:
     """Workflow commands, which GitHub shows on the lines of a pull request."""
     lines = [
         f"::{'notice' if finding.code == 'unknown' else 'error'} file={_property(finding.path)},"
-        f"line={finding.line},title=memory-cli audit::{_escaped(finding.message)}"
+        f"line={finding.line},title=memory-cli audit::{_escape(finding.message)}"
         for finding in result.findings + result.unknown
     ]
-    lines += [f"::warning::{_escaped(f'{w.path} {w.message}'.strip())}" for w in result.warnings]
+    lines += [f"::warning::{_escape(f'{w.path} {w.message}'.strip())}" for w in result.warnings]
     return "\n".join([*lines, f"{_verdict(result)} {_scope(result)}"]) + "\n"
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     return printable(text).replace("%", "%25").replace("\n", "%0A")
 
 
 def _property(text: str) -> str:
-    return _escaped(text).replace(":", "%3A").replace(",", "%2C")
+    return _escape(text).replace(":", "%3A").replace(",", "%2C")
 
 
 def sarif(result: AuditResult) -> str:

@@ -9,7 +9,7 @@ from memory_cli.checks.diff.entries import EntryChange
 from memory_cli.citations import label, ways_on
 from memory_cli.commands._edit_view import value_as_text
 from memory_cli.commands._screen import Part, Screen, printable
-from memory_cli.results import Json, clipped, plural
+from memory_cli.results import Json, clip, plural
 
 # In a line, a plain string is our own wording. A styled part may come from the store.
 Line = list[Part]
@@ -227,7 +227,7 @@ def _rank(rank: int | None) -> str:
 
 
 def _text(text: str, whole: bool = False) -> Part:
-    return clipped(text, len(text) if whole else _TEXT_CHARS), _TEXT
+    return clip(text, len(text) if whole else _TEXT_CHARS), _TEXT
 
 
 def _inline(line: Line) -> str:

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 from memory_cli.authoring.editing import EditResult
 from memory_cli.browse.listing import PREVIEW_CHARS
-from memory_cli.results import Json, clipped
+from memory_cli.results import Json, clip
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
 
 
 def view_edit(result: EditResult, screen: Screen) -> None:
-    screen.written(result, (f"{result.status.capitalize()} ", "green"), (result.id, "bold"))
+    screen.show_write(result, (f"{result.status.capitalize()} ", "green"), (result.id, "bold"))
     if result.review:
         screen.line(
             ("  It waits for a decision: ", "dim"), f"memory-cli review show {result.review}"
         )
     view_replaced(result.superseded, result.previous, screen)
     for other in result.related:
-        text = clipped(other.content, PREVIEW_CHARS)
+        text = clip(other.content, PREVIEW_CHARS)
         screen.paragraph(("related: ", "dim"), (other.id, "bold"), f"  {text}", indent=2)
 
 

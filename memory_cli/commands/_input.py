@@ -38,7 +38,7 @@ def read_json(file: str) -> Any:
 
 
 @contextmanager
-def naming(file: str | None) -> Iterator[None]:
+def prefix_errors(file: str | None) -> Iterator[None]:
     """Put the input file's name in front of what is said to be wrong with it."""
     try:
         yield

@@ -85,7 +85,7 @@ class Screen:
             self._console.print(Padding(table, (0, 0, 0, indent), expand=False))
         self._console.file.write(re.sub(" +\n", "\n", captured.get()))
 
-    def written(self, result: Any, *parts: Part) -> None:
+    def show_write(self, result: Any, *parts: Part) -> None:
         """The line that tells of a write, and what became of it."""
         self.line(*parts, (" (dry run: nothing was written)", "yellow") if result.dry_run else "")
         if result.checkpoint:

@@ -64,7 +64,7 @@ def run(args: Namespace) -> EditResult | AddManyResult:
     if isinstance(given, list):
         items = [_fields.with_flags(item, flags) for item in given]
         return store.add_candidates(items, **options)
-    with _input.naming(args.file):
+    with _input.prefix_errors(args.file):
         return store.add_candidate(_fields.with_flags(given, flags), **options)
 
 
@@ -77,4 +77,4 @@ def view(result: EditResult | AddManyResult, screen: Screen) -> None:
             name = str(item.get("id") or f"item {place}")
             screen.paragraph((f"{item['status']} ", "red"), (name, "bold"), f": {item['message']}")
     proposed = f", proposed {result.proposed:,}" if result.proposed else ""
-    screen.written(result, f"Added {result.added:,}{proposed}, refused {result.refused:,}.")
+    screen.show_write(result, f"Added {result.added:,}{proposed}, refused {result.refused:,}.")

@@ -60,7 +60,9 @@ def view(result: Result, screen: Screen) -> None:
     if isinstance(result, CheckpointResult):
         screen.line(*done, (" (dry run: nothing was written)", "yellow") if result.dry_run else "")
         return
-    screen.written(result, *done, "" if result.written or result.removed else ": nothing differed")
+    screen.show_write(
+        result, *done, "" if result.written or result.removed else ": nothing differed"
+    )
     for label, paths in (("written", result.written), ("removed", result.removed)):
         for path in paths:
             screen.line((f"  {label} ", "dim"), path)

@@ -53,7 +53,7 @@ def view(result: DeleteResult, screen: Screen) -> None:
     tests = f" and {plural(result.tests_deleted, 'test case')}" if result.tests_deleted else ""
     more = f" and {result.omitted:,} more" if result.omitted else ""
     what = result.deleted[0] if result.count == 1 else f"{result.count:,} entries"
-    screen.written(result, ("Deleted ", "green"), (what, "bold"), tests)
+    screen.show_write(result, ("Deleted ", "green"), (what, "bold"), tests)
     if result.count > 1:
         screen.paragraph(("deleted: ", "dim"), ", ".join(result.deleted), more, indent=2)
     if result.reviews_deleted:

@@ -40,7 +40,7 @@ def run(args: Namespace) -> FeedbackResult:
 
 def view(result: FeedbackResult, screen: Screen) -> None:
     verdict = "useful" if result.verdict == "useful" else "not useful"
-    screen.written(result, ("Recorded ", "green"), (result.id, "bold"), f" as {verdict}")
+    screen.show_write(result, ("Recorded ", "green"), (result.id, "bold"), f" as {verdict}")
     if result.prompt:
         screen.paragraph(("for the prompt ", "dim"), result.prompt, indent=2)
     for path in result.tests:

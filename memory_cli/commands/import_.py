@@ -48,7 +48,7 @@ def view(result: ImportResult, screen: Screen) -> None:
         )
     if result.omitted:
         screen.line((f"and {result.omitted:,} more", "dim"))
-    screen.written(result, f"Imported {summary_of(result)}.")
+    screen.show_write(result, f"Imported {summary_of(result)}.")
     if result.note:
         screen.paragraph((result.note, "yellow"))
     if result.added > sum(kept.added for kept in result.transcripts) and not result.dry_run:

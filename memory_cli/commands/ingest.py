@@ -51,6 +51,6 @@ def view(result: IngestResult, screen: Screen) -> None:
         if page.error:
             screen.paragraph(("invalid: ", "red"), (page.slug, "bold"), f": {page.message}")
     counts = f"{plural(result.written, 'page')} written, {result.skipped:,} skipped"
-    screen.written(result, f"{counts}, {result.invalid:,} invalid.")
+    screen.show_write(result, f"{counts}, {result.invalid:,} invalid.")
     if result.skipped:
         screen.line(("Skipped pages exist already. --overwrite replaces them.", "dim"))

@@ -56,7 +56,7 @@ def run(args: Namespace) -> InitResult:
 
 def view(result: InitResult, screen: Screen) -> None:
     opening = "Made a store in " if result.created else "There is a store in "
-    screen.written(result, "Upgraded the store in " if result.upgraded else opening, result.root)
+    screen.show_write(result, "Upgraded the store in " if result.upgraded else opening, result.root)
     if result.git_initialized and not result.dry_run:
         screen.line("Started a git repository for it.")
     if result.pages_dir:

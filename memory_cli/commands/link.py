@@ -36,4 +36,4 @@ def run(args: Namespace) -> LinkResult:
 def view(result: LinkResult, screen: Screen) -> None:
     told = ("Linked ", "green") if result.status == "linked" else "Already linked: "
     arrow = (f" -{result.relation}-> ", "dim")
-    screen.written(result, told, (result.id, "bold"), arrow, (result.to, "bold"))
+    screen.show_write(result, told, (result.id, "bold"), arrow, (result.to, "bold"))

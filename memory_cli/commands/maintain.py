@@ -70,7 +70,7 @@ def _view_drafts(result: DraftResult, screen: Screen) -> None:
     if result.message:
         screen.paragraph((result.message, "red"))
     left = plural(result.untested, "entry", "entries")
-    screen.written(
+    screen.show_write(
         result, f"Wrote {plural(len(result.written), 'test')}. That leaves {left} untested."
     )
 
@@ -90,7 +90,7 @@ def _view_upkeep(result: MaintainResult, screen: Screen) -> None:
         # Many stores use few edges, and a part of a long list would only fill the log.
         named = "." if result.orphans.omitted else f": {', '.join(result.orphans.ids)}"
         screen.paragraph((f"{plural(result.orphans.count, 'orphan')} (no edges){named}", "dim"))
-    screen.written(
+    screen.show_write(
         result,
         f"Indexed {plural(result.indexed, 'entry', 'entries')}, checked {len(result.checked):,}, "
         f"folded {plural(result.compacted, 'log event')}.",

@@ -30,6 +30,8 @@ def run(args: Namespace) -> MoveResult:
 
 
 def view(result: MoveResult, screen: Screen) -> None:
-    screen.written(result, ("Renamed ", "green"), result.renamed_from, " to ", (result.id, "bold"))
+    screen.show_write(
+        result, ("Renamed ", "green"), result.renamed_from, " to ", (result.id, "bold")
+    )
     for path in result.updated:
         screen.line(("  updated ", "dim"), path)

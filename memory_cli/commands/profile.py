@@ -68,7 +68,7 @@ def run(args: Namespace) -> Profiles | ProfileEdit:
 def view(result: Profiles | ProfileEdit, screen: Screen) -> None:
     if isinstance(result, ProfileEdit):
         did = "It is there already" if result.status == "unchanged" else result.status.capitalize()
-        screen.written(result, f"{did}. ", (result.path, "bold"), f"  {_meter(result)}")
+        screen.show_write(result, f"{did}. ", (result.path, "bold"), f"  {_meter(result)}")
         if result.previous:
             screen.paragraph(("was: ", "dim"), result.previous, indent=2)
         return

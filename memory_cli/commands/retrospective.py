@@ -110,7 +110,9 @@ def _view_run(result: Retrospective, screen: Screen) -> None:
             screen.paragraph(("Left out: ", "yellow"), reason, indent=2)
         if "review" in each:
             screen.line(("  Decide with: ", "dim"), f"memory-cli review show {each['review']}")
-    screen.written(result, f"Read {plural(result.turns_read, 'turn')}: {_outcome(vars(result))}.")
+    screen.show_write(
+        result, f"Read {plural(result.turns_read, 'turn')}: {_outcome(vars(result))}."
+    )
     if result.remaining:
         screen.line(f"Run it again for the {plural(result.remaining, 'turn')} after those.")
 

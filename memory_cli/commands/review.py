@@ -70,7 +70,7 @@ def view(result: ReviewList | ShownReview | ReviewDecision, screen: Screen) -> N
     elif isinstance(result, ShownReview):
         _view_review(result, screen)
     else:
-        screen.written(result, (f"{result.status.capitalize()} ", "green"), (result.id, "bold"))
+        screen.show_write(result, (f"{result.status.capitalize()} ", "green"), (result.id, "bold"))
         if result.added:
             screen.line("  added ", (result.added, "bold"))
         view_replaced(result.superseded, result.previous, screen)

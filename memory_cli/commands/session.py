@@ -97,7 +97,7 @@ def view(result: Result, screen: Screen) -> None:
         case StartResult():
             screen.line("Started session ", (result.session, "bold"), ".")
         case EndResult():
-            screen.written(result, "Handed over in ", (result.path, "bold"))
+            screen.show_write(result, "Handed over in ", (result.path, "bold"))
             if result.learning_index is not None:
                 screen.line(f"Learning index: {result.learning_index:+g}")
         case ResumeResult():
@@ -107,7 +107,10 @@ def view(result: Result, screen: Screen) -> None:
         case Conclusions():
             _view_conclusions(result, screen)
         case SessionTrace():
-            rows = [[e["at"][:19].replace("T", " "), e["event"], _told(e)] for e in result.events]
+            rows = [
+                [e["at"][:19].replace("T", " "), e["event"], _describe_event(e)]
+                for e in result.events
+            ]
             screen.table(["", "", ""], rows)
     if omitted := getattr(result, "omitted", 0):
         screen.line((f"{omitted:,} earlier left out.", "dim"))
@@ -158,7 +161,7 @@ def _view_conclusions(result: Conclusions, screen: Screen) -> None:
         screen.paragraph(each.content, indent=2)
 
 
-def _told(event: Json) -> str:
+def _describe_event(event: Json) -> str:
     """One line for an event of the log."""
     if event["event"] == "call":
         arguments = json.dumps(event.get("arguments", {}), ensure_ascii=False)

@@ -137,6 +137,6 @@ def view(result: Adoption | ClientSetup | GitSetup | ReadyModel, screen: Screen)
     for change in result.changes:
         screen.line((f"{change.action:<11}", _STYLES[change.action]), change.path)
     outcome = "Nothing to change." if result.status == "unchanged" else f"{result.status.title()}."
-    screen.written(result, (outcome, "bold"))
+    screen.show_write(result, (outcome, "bold"))
     if isinstance(result, ClientSetup) and result.next_step and not result.dry_run:
         screen.line(result.next_step)

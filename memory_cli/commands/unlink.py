@@ -27,6 +27,6 @@ def run(args: Namespace) -> LinkResult:
 
 
 def view(result: LinkResult, screen: Screen) -> None:
-    screen.written(
+    screen.show_write(
         result, ("Unlinked ", "green"), (result.id, "bold"), " from ", (result.to, "bold")
     )

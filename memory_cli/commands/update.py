@@ -34,7 +34,7 @@ def run(args: Namespace) -> EditResult:
         raise UsageError("Say what to change, with a flag such as --content or with --file.")
     store = _options.store(args)
     given = _input.read_json(args.file) if args.file else {}
-    with _input.naming(args.file):
+    with _input.prefix_errors(args.file):
         return store.update_fields(
             args.id,
             _fields.with_flags(given, flags),

@@ -73,7 +73,7 @@ def view(result: VerifyResult | Packet, screen: Screen) -> None:
     if not result.results:
         screen.line(("No check is due.", "dim"))
     elif result.dry_run or result.commit:
-        screen.written(result, f"Checked {len(result.results):,}.")
+        screen.show_write(result, f"Checked {len(result.results):,}.")
 
 
 def view_check(checked: EntryCheck, screen: Screen) -> None:

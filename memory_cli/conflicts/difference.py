@@ -18,7 +18,7 @@ _TEMPLATE = 3
 _NEGATING_PREFIX = re.compile(r"(?:un|non|dis|im)([a-z]{4,})")
 
 
-class Side(NamedTuple):
+class Wording(NamedTuple):
     words: Sequence[Token]
     # The content words that the other text lacks.
     own: list[Token]
@@ -28,7 +28,7 @@ class Side(NamedTuple):
         return [word for word in self.words if word.is_content]
 
     @property
-    def telling(self) -> list[Token]:
+    def own_topic_words(self) -> list[Token]:
         """Its own words, without those that only frame a value, such as "limit" or "allowed"."""
         return [word for word in self.own if word.key not in lexicon.FRAMING]
 
@@ -40,7 +40,11 @@ class Side(NamedTuple):
     def denials(self) -> list[Token]:
         """Its negations, but for those of something that only it mentions."""
         governed = ((word, self.content_from(word)) for word in self.negations)
-        return [word for word, rest in governed if not rest or not set(rest) <= set(self.telling)]
+        return [
+            word
+            for word, rest in governed
+            if not rest or not set(rest) <= set(self.own_topic_words)
+        ]
 
     def content_from(self, word: Token) -> list[Token]:
         return [other for other in (word, *self.after(word)) if other.is_content]
@@ -77,7 +81,10 @@ class Difference:
         self.texts, self._others = (old, new), others
         olds, news = read_words(old), read_words(new)
         olds, news = _with_prefixes_read(olds, news), _with_prefixes_read(news, olds)
-        self.old, self.new = Side(olds, _own(olds, news)), Side(news, _own(news, olds))
+        self.old, self.new = (
+            Wording(olds, _own_words(olds, news)),
+            Wording(news, _own_words(news, olds)),
+        )
         self.sides = self.old, self.new
         self.shared = set(keys(self.old.content)) & set(keys(self.new.content))
 
@@ -147,7 +154,7 @@ def _with_prefixes_read(words: Sequence[Token], others: Sequence[Token]) -> tupl
         found = _NEGATING_PREFIX.fullmatch(word.text.lower())
         base = by_key.get(lexicon.stem(found[1])) if found and word.key not in by_key else None
         # As the subject or in a condition it picks other things: "for unexported names".
-        before = keys(Side(words, []).before(word)) if base else []
+        before = keys(Wording(words, []).before(word)) if base else []
         if not base or not before or not lexicon.CONDITIONS.isdisjoint(before):
             return word
         return word._replace(key=base.key, family=base.family, negates=not base.negates)
@@ -155,7 +162,7 @@ def _with_prefixes_read(words: Sequence[Token], others: Sequence[Token]) -> tupl
     return tuple(map(read, words))
 
 
-def _own(words: Sequence[Token], others: Sequence[Token]) -> list[Token]:
+def _own_words(words: Sequence[Token], others: Sequence[Token]) -> list[Token]:
     """Of a word that one text has more often, those that do not line up with the other's."""
     counts = Counter(keys(others))
     surplus = Counter(word.key for word in words if word.is_content) - counts

@@ -79,7 +79,7 @@ def find_conflicts(
         conflicts = _with_phrase_conflicts(snapshot, entry, queries, phrases, conflicts)
     named = {entry_id for conflict in conflicts for entry_id in conflict.matching_ids}
     related = [
-        _related(other, verdict)
+        _to_related(other, verdict)
         for other, verdict, is_near in compared
         if is_near and other.id not in named
     ]
@@ -88,7 +88,7 @@ def find_conflicts(
     return Findings(conflicts, related[:_RELATED_SHOWN])
 
 
-def _related(other: Entry, verdict: PairVerdict) -> Related:
+def _to_related(other: Entry, verdict: PairVerdict) -> Related:
     """What is in doubt comes whole, for whoever judges it."""
     if verdict.kind == "unclear":
         return Related(other.id, other.content, verdict.reason)
@@ -126,7 +126,7 @@ def _neighbours(
 
     copies = (
         other
-        for other in corpus.having(content_facet(entry.content))
+        for other in corpus.with_facet(content_facet(entry.content))
         if is_live_memory(other)
         and not is_settled(other, entry)
         and compare_memories(other, entry).is_conflict

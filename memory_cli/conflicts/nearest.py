@@ -32,7 +32,7 @@ class Nearest:
     def __init__(self, snapshot: Snapshot) -> None:
         self._corpus = corpus = Corpus.of(snapshot)
         self._ids, self._lengths = map(corpus.index.by_number, ("id", "length"))
-        self._left_out = {*corpus.hidden, *corpus.index.having("page")}
+        self._left_out = {*corpus.hidden, *corpus.index.with_facet("page")}
         self._sections = corpus.index.by_number("section")
         self._size = corpus.index.count
         self._holders: dict[str, frozenset[int]] = {}
@@ -40,16 +40,16 @@ class Nearest:
 
     @staticmethod
     def of(snapshot: Snapshot) -> Nearest:
-        return snapshot.derived(Nearest)
+        return snapshot.memoize(Nearest)
 
     def to(self, text: str, limit: int) -> list[NearMemory]:
         """Live memories, nearest first. Ties break by id, so that every clone agrees."""
-        terms = sorted(self._terms(text), key=lambda term: (len(self._having(term)), term))
-        weights = {t: math.log(1 + self._size / (len(self._having(t)) or 1)) for t in terms}
-        candidates = self._candidates([term for term in terms if self._having(term)])
+        terms = sorted(self._terms(text), key=lambda term: (len(self._documents_with(term)), term))
+        weights = {t: math.log(1 + self._size / (len(self._documents_with(t)) or 1)) for t in terms}
+        candidates = self._candidates([term for term in terms if self._documents_with(term)])
         scores = dict.fromkeys(candidates, 0.0)
         for term, weight in weights.items():
-            for number in candidates & self._having(term):
+            for number in candidates & self._documents_with(term):
                 scores[number] += weight
 
         def order(number: int) -> tuple[float, str]:
@@ -68,7 +68,7 @@ class Nearest:
         terms = dict.fromkeys(w.terms[0] for w in (*words, *parts) if not w.is_stop)
         return list(terms)[:_MAX_WORDS]
 
-    def _having(self, term: str) -> frozenset[int]:
+    def _documents_with(self, term: str) -> frozenset[int]:
         if term not in self._holders:
             numbers = self._corpus.index.postings(term)[0]
             memories = frozenset(n for n in numbers if not self._sections[n]) - self._left_out
@@ -78,18 +78,18 @@ class Nearest:
     def _candidates(self, rarest_first: list[str]) -> set[int]:
         found: set[int] = set()
         for place, term in enumerate(rarest_first):
-            if len(found) + len(self._having(term)) > _CANDIDATES:
-                return found.union(self._having_most(tuple(rarest_first[place:])))
-            found |= self._having(term)
+            if len(found) + len(self._documents_with(term)) > _CANDIDATES:
+                return found.union(self._documents_with_most(tuple(rarest_first[place:])))
+            found |= self._documents_with(term)
         return found
 
-    def _having_most(self, terms: tuple[str, ...]) -> Iterable[int]:
+    def _documents_with_most(self, terms: tuple[str, ...]) -> Iterable[int]:
         """Kept, because the facts of one template all ask for the same common words."""
         if terms not in self._narrowed:
-            pool = self._having(terms[0])
+            pool = self._documents_with(terms[0])
             for term in terms[1:]:
                 # One that is left may be the memory that asks.
-                if len(narrower := pool & self._having(term)) > 1:
+                if len(narrower := pool & self._documents_with(term)) > 1:
                     pool = narrower
             self._narrowed[terms] = heapq.nsmallest(
                 _FROM_COMMON_WORDS, pool, key=lambda n: (self._lengths[n], self._ids[n])

@@ -45,25 +45,25 @@ _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?([ap]m)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(t.*)?|\d\d?/\d\d?/\d{2,4}")
 
 
-class Quantity(NamedTuple):
+class Measure(NamedTuple):
     family: str
     value: str
     length: int  # in words
 
 
-def read_quantity(words: Sequence[str]) -> Quantity | None:
+def read_quantity(words: Sequence[str]) -> Measure | None:
     """The quantity that these lower-case words begin with."""
     padded = [*words, "", "", "", ""]
     if _DATE.fullmatch(padded[0]):
-        return Quantity("date", padded[0], 1)
+        return Measure("date", padded[0], 1)
     if _VERSION.fullmatch(padded[0]):
-        return Quantity("number", padded[0], 1)
+        return Measure("number", padded[0], 1)
     return _clock(padded) or _period(padded) or _amount(padded)
 
 
-def _clock(words: list[str]) -> Quantity | None:
+def _clock(words: list[str]) -> Measure | None:
     if words[0] in ("noon", "midday", "midnight"):
-        return Quantity("clock", "0:00" if words[0] == "midnight" else "12:00", 1)
+        return Measure("clock", "0:00" if words[0] == "midnight" else "12:00", 1)
     if not (found := _CLOCK.fullmatch(words[0])):
         return None
     apart = words[1].replace(".", "") in ("am", "pm")
@@ -71,62 +71,64 @@ def _clock(words: list[str]) -> Quantity | None:
     if not (half or found[2]):
         return None
     hour = int(found[1]) % 12 + 12 * (half == "pm") if half else int(found[1])
-    return Quantity("clock", f"{hour}:{found[2] or '00'}", 1 + apart)
+    return Measure("clock", f"{hour}:{found[2] or '00'}", 1 + apart)
 
 
-def _period(words: list[str]) -> Quantity | None:
+def _period(words: list[str]) -> Measure | None:
     first, second = words[:2]
     if first in _PERIODS:
-        return Quantity("period", _shown(_PERIODS[first]), 1)
+        return Measure("period", _format_number(_PERIODS[first]), 1)
     count = _amount(words)
     if count and (first in ("once", "twice") or second == "times"):
         unit = words[count.length + 1] if words[count.length] in ("a", "an", "per") else ""
         if (seconds := _PERIODS.get(words[count.length])) and count.value in _FEW:
-            return Quantity("period", _shown(seconds / int(count.value)), count.length + 1)
+            return Measure("period", _format_number(seconds / int(count.value)), count.length + 1)
         if unit in _SECONDS and count.value in _FEW:
-            return Quantity("period", _shown(_SECONDS[unit] / int(count.value)), count.length + 2)
+            return Measure(
+                "period", _format_number(_SECONDS[unit] / int(count.value)), count.length + 2
+            )
     if first not in ("every", "each", "per"):
         return None
     if seconds := _DAY if second == "night" else _SECONDS.get(second):
-        return Quantity("period", _shown(seconds), 2)
+        return Measure("period", _format_number(seconds), 2)
     amount = _amount(["two" if second == "other" else second, *words[2:], ""])
     if amount and amount.family == "duration":
-        return Quantity("period", amount.value, amount.length + 1)
+        return Measure("period", amount.value, amount.length + 1)
     return None
 
 
-def _amount(words: list[str]) -> Quantity | None:
+def _amount(words: list[str]) -> Measure | None:
     if words[0] == "half" and words[1] in ("a", "an") and words[2] in _SECONDS:
-        return Quantity("duration", _shown(_SECONDS[words[2]] / 2), 3)
+        return Measure("duration", _format_number(_SECONDS[words[2]] / 2), 3)
     if words[0] in ("a", "an") and words[1] in _SECONDS and words[1] != "second":
-        return Quantity("duration", _shown(_SECONDS[words[1]]), 2)
+        return Measure("duration", _format_number(_SECONDS[words[1]]), 2)
     numeral = _NUMERAL.fullmatch(words[0])
     if not numeral and words[0] not in _NUMBERS:
         return None
     currency, whole, fraction, suffix = numeral.groups("") if numeral else ("", "", "", "")
     digits = whole.replace(",", "") + fraction
-    value, length = (float(digits), 1) if numeral else _spelled(words)
+    value, length = (float(digits), 1) if numeral else _read_number_words(words)
     if scale := _SCALES.get(suffix or words[length]):
         value, length, digits, suffix = value * scale, length + (not suffix), "", ""
     unit = suffix or words[length]
     for family, units in _UNITS.items():
         if factor := units.get(unit) or units.get(unit.removesuffix("s")):
-            return Quantity(family, _shown(value * factor), length + (not suffix))
+            return Measure(family, _format_number(value * factor), length + (not suffix))
     length += unit == "times"
     if named := _CURRENCIES.get(unit.removesuffix("s")):
-        return Quantity("money", named + _shown(value), length + (not suffix))
+        return Measure("money", named + _format_number(value), length + (not suffix))
     if currency:
-        return Quantity("money", currency + _shown(value) + suffix, length)
+        return Measure("money", currency + _format_number(value) + suffix, length)
     # Digits stay as typed, because version 3.10 is not version 3.1.
-    return Quantity("number", (digits or _shown(value)) + suffix, length)
+    return Measure("number", (digits or _format_number(value)) + suffix, length)
 
 
-def _spelled(words: list[str]) -> tuple[float, int]:
+def _read_number_words(words: list[str]) -> tuple[float, int]:
     value = _NUMBERS[words[0]]
     if 20 <= value < 100 and _NUMBERS.get(words[1], 10) < 10:
         return value + _NUMBERS[words[1]], 2
     return value, 1
 
 
-def _shown(value: float) -> str:
+def _format_number(value: float) -> str:
     return f"{value:.15g}"

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from memory_cli.conflicts import lexicon
-from memory_cli.conflicts.difference import Difference, Side, keys
+from memory_cli.conflicts.difference import Difference, Wording, keys
 from memory_cli.conflicts.words import Token
 from memory_cli.text.analysis import fold
 
@@ -45,7 +45,7 @@ def say_the_same(pair: Difference) -> bool:
     return (links[0] != links[1] or is_fronted) and _is_one_move(old, new)
 
 
-def _differ_only_in_padding(old: Side, new: Side) -> bool:
+def _differ_only_in_padding(old: Wording, new: Wording) -> bool:
     """Another ending is meaning ("importer", "import"), but for a plural in a rewording."""
     olds, news = ([w for w in side.words if w.key not in lexicon.PADDING] for side in (old, new))
     glue = [[w.text.lower() for w in side.words if not w.is_content] for side in (old, new)]
@@ -57,7 +57,7 @@ def _differ_only_in_padding(old: Side, new: Side) -> bool:
     )
 
 
-def _links(side: Side) -> Counter[tuple[str, str]]:
+def _links(side: Wording) -> Counter[tuple[str, str]]:
     """Each negation, direction or condition, with the content word that it leads to."""
     links: Counter[tuple[str, str]] = Counter()
     following = ""
@@ -71,23 +71,25 @@ def _links(side: Side) -> Counter[tuple[str, str]]:
     return links
 
 
-def _swap_a_link(old: Side, new: Side) -> bool:
+def _swap_a_link(old: Wording, new: Wording) -> bool:
     """As "a reply to Ann" against "a reply of Ann"."""
     olds, news = (
-        {(a.key, b.key) for a, b in pairwise(_unpadded(side)) if a.key in lexicon.PLACES}
+        {(a.key, b.key) for a, b in pairwise(_without_filler(side)) if a.key in lexicon.PLACES}
         for side in (old, new)
     )
     return bool({word for _, word in olds - news} & {word for _, word in news - olds})
 
 
-def _unpadded(side: Side) -> list[Token]:
+def _without_filler(side: Wording) -> list[Token]:
     return [word for word in side.words if word.family != "filler"]
 
 
-def _is_one_move(old: Side, new: Side) -> bool:
+def _is_one_move(old: Wording, new: Wording) -> bool:
     """Whether one stretch of words moved. Two that trade places around a third take two moves."""
     common = set(keys(old.words)) & set(keys(new.words))
-    first, second = ([key for key in keys(_unpadded(side)) if key in common] for side in (old, new))
+    first, second = (
+        [key for key in keys(_without_filler(side)) if key in common] for side in (old, new)
+    )
     differing = [at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b]
     if len(first) != len(second) or not differing:
         return False
@@ -103,7 +105,7 @@ def one_says_more(pair: Difference) -> bool:
     )
 
 
-def _says_more(pair: Difference, short: Side, long: Side) -> bool:
+def _says_more(pair: Difference, short: Wording, long: Wording) -> bool:
     """Whether the long text is the short one with words put in, and about the same thing."""
     added = set(long.own)
     kept = [word for word in long.content if word not in added]

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from memory_cli.conflicts import lexicon, quantities
-from memory_cli.conflicts.difference import Difference, Side, keys, quote
+from memory_cli.conflicts.difference import Difference, Wording, keys, quote
 from memory_cli.conflicts.words import Token
 
 _TIMES = frozenset({"weekday", "daypart", "clock", "period", "month", "date", "season"})
@@ -21,7 +21,7 @@ _LONG = 8
 class ValuePhrase(NamedTuple):
     """The words that stand where the other text has its value."""
 
-    side: Side
+    side: Wording
     words: list[Token]
 
     @property
@@ -35,7 +35,7 @@ class ValuePhrase(NamedTuple):
     @property
     def rest(self) -> list[Token]:
         """What else only this text says."""
-        return [word for word in self.side.telling if word not in self.words]
+        return [word for word in self.side.own_topic_words if word not in self.words]
 
 
 def find_rival_values(pair: Difference) -> str:
@@ -61,7 +61,7 @@ def find_rival_values(pair: Difference) -> str:
     return f"{quote(old.words)} against {quote(new.words)}"
 
 
-def _bounds(side: Side) -> dict[str, str]:
+def _bounds(side: Wording) -> dict[str, str]:
     """Each amount that follows words such as "more than", with their direction."""
     words = (word for word in side.words if word.key != "than")
     return {
@@ -80,10 +80,10 @@ def _is_name(word: Token) -> bool:
     return word.family == "name" or (word.family in lexicon.NAMED and not word.text.islower())
 
 
-def _phrase(side: Side, kind: str) -> ValuePhrase:
+def _phrase(side: Wording, kind: str) -> ValuePhrase:
     """Its words of that kind, with the own words that follow at once. Nothing if they are apart."""
     words = [w for w in side.own if _kind(w) == kind or (kind == "name" and _is_name(w))]
-    if not (words := words if kind else side.telling):
+    if not (words := words if kind else side.own_topic_words):
         return ValuePhrase(side, [])
     if (
         kind == "name"
@@ -102,7 +102,7 @@ def _phrase(side: Side, kind: str) -> ValuePhrase:
     if kind in ("", "name") and words[0].clause != words[-1].clause:
         return ValuePhrase(side, [])
     words = [word for word in between if word.is_content]
-    for word in side.telling:
+    for word in side.own_topic_words:
         if word.place == words[-1].place + 1:
             words.append(word)
     return ValuePhrase(side, words if len(words) <= _LONGEST_VALUE else [])

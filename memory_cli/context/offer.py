@@ -159,7 +159,7 @@ class Offer:
         if self.layer.is_own:
             placed = about_path(snapshot, Filters(path=path).for_snapshot(snapshot))
         else:  # Its citations name files of its own tree.
-            placed = [entry for entry in corpus.having("scoped") if in_scope(entry, path)]
+            placed = [entry for entry in corpus.with_facet("scoped") if in_scope(entry, path)]
             placed.sort(key=lambda entry: -entry.priority)
         words = corpus.analyzer.words(path)
         is_one_compound_word = len(words) == 1 and words[0].parts
@@ -174,7 +174,9 @@ class Offer:
         commands = shell.commands_in(action.command)
         found = [
             (entry, 0)
-            for entry in sorted(self._corpus.having("commands"), key=lambda each: -each.priority)
+            for entry in sorted(
+                self._corpus.with_facet("commands"), key=lambda each: -each.priority
+            )
             if any(shell.runs(commands, prefix) for prefix in entry.commands)
             and self._applies_here(entry)
         ]
@@ -238,7 +240,7 @@ class Offer:
         """One line for all such files, since any of them may have been a rule."""
         if not self._unread:
             return []
-        named, more = cut([*map(self.workspace.shown, self._unread)], _MOST_UNREAD_NAMED)
+        named, more = cut([*map(self.workspace.display_path, self._unread)], _MOST_UNREAD_NAMED)
         names = " ".join(", ".join(named).split()) + (f" and {more} more" if more else "")
         line = f"{names} could not be read, so a rule may be missing. Run `memory-cli validate`."
         text = format_item("memory-cli", self._own_marks, line)
@@ -256,7 +258,7 @@ class Offer:
             except Refused as refusal:
                 self._unread.append(path)
                 self.warnings.append(
-                    Notice(refusal.code, self.workspace.shown(path), refusal.message)
+                    Notice(refusal.code, self.workspace.display_path(path), refusal.message)
                 )
                 continue
             for fact in facts:

@@ -43,7 +43,7 @@ class Side:
 
 
 def on_date(snapshot: Snapshot, now: datetime) -> Snapshot:
-    dated = snapshot.edited({})
+    dated = snapshot.with_edits({})
     dated.now, dated.config = now, snapshot.config
     return dated
 

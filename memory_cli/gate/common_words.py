@@ -55,13 +55,13 @@ def foreign_stop_words(words: list[Word]) -> frozenset[str]:
     # One short word proves little: "pod" is Polish, and "tag" is German.
     is_clear = len(signs) > 1 or signs == not_english or not all(map(str.isascii, signs))
     if is_clear and len(signs) > len(typed & stoplists["en"] - lists[language]):
-        return _folded(language)
+        return _folded_words(language)
     return frozenset()
 
 
 def stop_lists() -> list[frozenset[str]]:
     """Each language's, folded. English is first, so that it wins a tie."""
-    return [_folded(code) for code in sorted(_lists(), key=lambda code: (code != "en", code))]
+    return [_folded_words(code) for code in sorted(_lists(), key=lambda code: (code != "en", code))]
 
 
 def is_pair(word: Word) -> bool:
@@ -84,7 +84,7 @@ def _is_whole(part: Word, word: Word) -> bool:
 
 
 @cache
-def _folded(language: str) -> frozenset[str]:
+def _folded_words(language: str) -> frozenset[str]:
     return frozenset(map(fold, _lists()[language]))
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from memory_cli.gate import model
 from memory_cli.gate.candidates import Candidates
-from memory_cli.gate.prompt import Prompt, questions_around_paste, shortened
+from memory_cli.gate.prompt import Prompt, cut_middle, questions_around_paste
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import documents_from, first_document_of
 from memory_cli.search.lanes.trigger import TriggerLane
@@ -31,7 +31,7 @@ class Scored(NamedTuple):
     # For a page, the section that fits best.
     section: int
     probability: float
-    # The prompt's words that it has, the most telling first.
+    # The prompt's words that it has, by falling weight.
     shared: list[str]
     # The terms of the log-odds, by name.
     factors: dict[str, float]
@@ -111,14 +111,14 @@ class _Reading:
 
     def __init__(self, snapshot: Snapshot, text: str) -> None:
         self._corpus = corpus = Corpus.of(snapshot)
-        self.prompt = Prompt(corpus, shortened(text))
+        self.prompt = Prompt(corpus, cut_middle(text))
         self._triggered = TriggerLane(corpus).matches(self.prompt.words)
         self._named = {}
-        if corpus.index.having("cites"):
+        if corpus.index.with_facet("cites"):
             from memory_cli.gate.named import mentions
 
             self._named = mentions(corpus, text)
-        self._unused, self._history = snapshot.derived(_unused_and_history)
+        self._unused, self._history = snapshot.memoize(_unused_and_history)
 
     @cached_property
     def _facts(self) -> _Contest:
@@ -184,7 +184,7 @@ def _gain(factors: dict[str, float], odds: float) -> float:
 def _unused_and_history(snapshot: Snapshot) -> tuple[set[int], set[int]]:
     """The documents that no prompt can get, and those that record what was said."""
     corpus = Corpus.of(snapshot)
-    pages = [] if snapshot.config["context.pages"] else corpus.index.having("page")
+    pages = [] if snapshot.config["context.pages"] else corpus.index.with_facet("page")
     unused = {n for first in (*corpus.hidden, *pages) for n in documents_from(corpus.index, first)}
     priorities = enumerate(corpus.index.column("priority"))
     return unused, {n for n, each in priorities if each is not None and each <= HISTORY_PRIORITY}

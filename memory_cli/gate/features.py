@@ -170,7 +170,7 @@ class Pool:
         )
 
     def _wording_of(self, number: int) -> Wording:
-        known = self._corpus.snapshot.derived(_wordings)
+        known = self._corpus.snapshot.memoize(_wordings)
         if number not in known:
             known[number] = wording_of(self._corpus, number)
         return known[number]

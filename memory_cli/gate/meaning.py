@@ -35,14 +35,14 @@ class Closeness:
             return None
         mean, deviation = embedder.model.chance
 
-        def scaled(cosine: float) -> float:
+        def scale(cosine: float) -> float:
             return (cosine - mean) / deviation / 10
 
         def hubness(number: int) -> float:
-            return fsum(map(scaled, lane.neighbours(number, _NEIGHBOURS, left_out))) / _NEIGHBOURS
+            return fsum(map(scale, lane.neighbours(number, _NEIGHBOURS, left_out))) / _NEIGHBOURS
 
         found = {
-            number: scaled(cosine)
+            number: scale(cosine)
             for number, cosine in lane.cosines(prompt.text, index.size).items()
             if number not in left_out
         }

@@ -24,13 +24,13 @@ _LIBRARY = (
 )
 
 
-class Mention(NamedTuple):
+class NamedCitation(NamedTuple):
     # The very symbol or lines, and not only their file.
     is_exact: bool
     citation: str
 
 
-def mentions(corpus: Corpus, text: str) -> dict[int, Mention]:
+def mentions(corpus: Corpus, text: str) -> dict[int, NamedCitation]:
     """By the entry's first document."""
     text = re.sub(_DRIVE_FOLDERS, lambda found: found[0].replace(" ", ""), text[-_MOST_CHARS:])
     if not text.isascii():
@@ -41,18 +41,18 @@ def mentions(corpus: Corpus, text: str) -> dict[int, Mention]:
         for tick, name, call in re.findall(_SYMBOL, text)
     }
     words = {name for names, _ in symbols for name in names}
-    found: defaultdict[int, list[Mention]] = defaultdict(list)
+    found: defaultdict[int, list[NamedCitation]] = defaultdict(list)
     for typed, line in set(re.findall(_PATH, text)):
         for number, citation in _citations_of_file(corpus, typed):
             names = symbol_names(citation.get("symbol", ""))
             is_exact = _has_line(citation, line) or (bool(names) and names[-1] in words)
-            found[number].append(Mention(is_exact, label(citation)))
+            found[number].append(NamedCitation(is_exact, label(citation)))
     for typed, name in set(re.findall(_PYTHON_FRAME, text)):
         for number, citation in _citations_of_frame(corpus, typed, name):
-            found[number].append(Mention(True, label(citation)))
+            found[number].append(NamedCitation(True, label(citation)))
     for typed_names, is_code in symbols:
         for number, citation in _citations_of_symbol(corpus, typed_names, is_code):
-            found[number].append(Mention(True, label(citation)))
+            found[number].append(NamedCitation(True, label(citation)))
     return {number: max(each) for number, each in found.items()}
 
 
@@ -60,7 +60,7 @@ def _citations(corpus: Corpus, facet: str) -> list[tuple[int, Citation]]:
     """Not the line that a memory was imported from: it is not about that file."""
     return [
         (number, parse_citation(citation))
-        for number in corpus.index.having(facet)
+        for number in corpus.index.with_facet(facet)
         for entry in [corpus.entry_at(number)]
         for citation in entry.citations
         if cited_path(citation) != re.split("[:#]", entry.source or "")[0]

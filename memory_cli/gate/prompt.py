@@ -40,7 +40,7 @@ class Term:
     forms: set[str] = field(default_factory=set)
 
 
-def shortened(prompt: str) -> str:
+def cut_middle(prompt: str) -> str:
     """What is asked stands before or after a long paste, not in its middle."""
     half = _PROMPT_CHARS // 2
     return prompt if len(prompt) <= _PROMPT_CHARS else f"{prompt[:half]}\n{prompt[-half:]}"

@@ -13,7 +13,7 @@ _RAW = ("--raw", "--no-abbrev", "--no-renames", "-z")
 ON_DISK = "disk"
 
 
-class FileChange(NamedTuple):
+class PathChange(NamedTuple):
     # Counts commits back from the newest, which is 1. What is not committed is 0.
     age: int
     commit: str | None
@@ -23,28 +23,28 @@ class FileChange(NamedTuple):
     new: str
 
 
-def committed_changes(repository: Repository, revisions: str) -> list[FileChange]:
+def committed_changes(repository: Repository, revisions: str) -> list[PathChange]:
     """Newest first. A merge has none of its own."""
     walk = repository.run("rev-list", "--no-merges", "--date-order", revisions, "--", env=_OFFLINE)
     listed = repository.run("diff-tree", "--stdin", "--root", "-r", *_RAW, stdin=walk, env=_OFFLINE)
     return list(_parse(listed))
 
 
-def uncommitted_changes(repository: Repository, *, staged: bool) -> list[FileChange]:
+def uncommitted_changes(repository: Repository, *, staged: bool) -> list[PathChange]:
     """HEAD against the staging area, or against the tracked files of the work tree."""
     where = ["--cached"] if staged else []
     env = {**_OFFLINE, **hook_index()}
     return list(_parse(repository.run("diff-index", *where, *_RAW, "HEAD", "--", env=env)))
 
 
-def _parse(listed: bytes) -> Iterator[FileChange]:
+def _parse(listed: bytes) -> Iterator[PathChange]:
     age, commit = 0, None
     columns = iter(os.fsdecode(listed).split("\0"))
     for column in columns:
         if column.startswith(":"):
             _, _, old, new, status = column.split()
             new = "" if status == "D" else new if new.strip("0") else ON_DISK
-            yield FileChange(age, commit, next(columns), "" if status == "A" else old, new)
+            yield PathChange(age, commit, next(columns), "" if status == "A" else old, new)
         elif column:
             age, commit = age + 1, column
 

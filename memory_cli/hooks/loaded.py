@@ -118,14 +118,14 @@ class LoadedInstructions:
 
         loading = _CLIENTS[self._client]
         is_turned_off = loading.has_one_kind and any(
-            any(_existing(snapshot, folder.as_posix(), loading.names))
+            any(_existing_files(snapshot, folder.as_posix(), loading.names))
             for folder in self._standing_folders(snapshot)
         )
         fallback = () if is_turned_off else loading.fallback
         files: list[str] = []
         for folder in folders:
-            own = list(_existing(snapshot, folder.as_posix(), loading.names))
-            files += own or _existing(snapshot, folder.as_posix(), fallback)
+            own = list(_existing_files(snapshot, folder.as_posix(), loading.names))
+            files += own or _existing_files(snapshot, folder.as_posix(), fallback)
         latest = files
         for _ in range(_INCLUDE_LEVELS if loading.follows_includes else 0):
             named = {
@@ -133,12 +133,14 @@ class LoadedInstructions:
                 for file in latest
                 for name in included_names(_text_of(snapshot, file))
             }
-            latest = [file for file in _existing(snapshot, ".", list(named)) if file not in files]
+            latest = [
+                file for file in _existing_files(snapshot, ".", list(named)) if file not in files
+            ]
             files = files + latest
         return files
 
 
-def _existing(snapshot: Snapshot, folder: str, names: Sequence[str]) -> Iterator[str]:
+def _existing_files(snapshot: Snapshot, folder: str, names: Sequence[str]) -> Iterator[str]:
     """With links followed."""
     code = checker_of(snapshot).code
     for path in (posixpath.join(folder, name) for name in names):

@@ -61,7 +61,7 @@ def _add_layer(watchlist: Watchlist, layer: Layer, snapshot: Snapshot) -> None:
     _watch_store(watchlist, workspace.root)
     if workspace.contains(pages := workspace.root / snapshot.config["pages.dir"]):
         watchlist.folders.append((str(pages), ".md"))
-    entries = corpus.having("commands")
+    entries = corpus.with_facet("commands")
     watchlist.commands |= {p: shell.required_words(p) for entry in entries for p in entry.commands}
     if layer.kind != "personal":
         _add_scopes_and_words(watchlist, corpus)
@@ -73,7 +73,7 @@ def _add_layer(watchlist: Watchlist, layer: Layer, snapshot: Snapshot) -> None:
 
 def _add_cited(watchlist: Watchlist, snapshot: Snapshot) -> None:
     corpus, workspace, checker = Corpus.of(snapshot), snapshot.workspace, checker_of(snapshot)
-    cited = [c for entry in corpus.having("cites") for c in entry.citations if names_a_file(c)]
+    cited = [c for entry in corpus.with_facet("cites") for c in entry.citations if names_a_file(c)]
     lost = [citation for citation in cited if not checker.code.exists(cited_path(citation))]
     paths = {*map(cited_path, cited), *(checker.state(citation).path for citation in lost)}
     inside = (path for path in paths if workspace.contains(workspace.boundary / path))
@@ -84,7 +84,7 @@ def _add_cited(watchlist: Watchlist, snapshot: Snapshot) -> None:
 
 
 def _add_scopes_and_words(watchlist: Watchlist, corpus: Corpus) -> None:
-    globs = {g for entry in corpus.having("scoped") for g in scope_of(entry) if g[0] != "!"}
+    globs = {g for entry in corpus.with_facet("scoped") for g in scope_of(entry) if g[0] != "!"}
     watchlist.scopes += [re.split(_NOT_LITERAL, glob) for glob in globs]
     tokens = {token for entry in corpus.live() for token in _text_of(entry).split()}
     watchlist.words += f" {' '.join({w for token in tokens for w in _spellings(corpus, token)})} "

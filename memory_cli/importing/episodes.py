@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, plural
 from memory_cli.store import json_edit, layout
-from memory_cli.store.change import WriteOptions, Written, changing
+from memory_cli.store.change import WriteOptions, Written, open_change
 from memory_cli.store.entry import HISTORY_PRIORITY, Entry
 from memory_cli.store.ids import generate_id
 from memory_cli.store.workspace import Workspace
@@ -34,10 +34,10 @@ def import_transcript(
 ) -> ImportedTranscript:
     """A second import adds only the turns that are new. Only `write.commit` commits."""
     transcripts = read_transcripts(data, name)
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         corpus, today = Corpus.of(change.before), workspace.now.date().isoformat()
         conversations = [list(_episodes(transcript, today)) for transcript in transcripts]
-        unseen = _without_stored(conversations, corpus.having("turn"))
+        unseen = _without_stored(conversations, corpus.with_facet("turn"))
         known = corpus.ids()
         new = {layout.memory_path(e["id"]): e for e in unseen if e["id"] not in known}
         taken = change.before.listing(layout.MEMORIES, ".json")

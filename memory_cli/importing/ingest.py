@@ -13,7 +13,7 @@ from memory_cli.checks.validate.links import link_faults
 from memory_cli.importing.page_sources import IncomingPage, from_folder, from_manifest
 from memory_cli.results import Notice, Refused, plural
 from memory_cli.store import layout
-from memory_cli.store.change import Change, WriteOptions, Written, changing
+from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.entry import Entry
 from memory_cli.store.ids import fold_id
 from memory_cli.store.pages.parse import parse_page
@@ -60,7 +60,7 @@ def _ingest(
     workspace: Workspace, pages: list[IncomingPage], write: WriteOptions, overwrite: bool
 ) -> IngestResult:
     """An invalid page does not hold up the others. A second run carries on where one stopped."""
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         run = _Ingestion(change, overwrite)
         try:
             written = run.import_pages(pages)
@@ -110,7 +110,9 @@ class _Ingestion:
             raise Refused("invalid", f"'{earlier}' came earlier with the same file name.")
         if there := self.existing.get(fold_id(path)):
             if there != path:
-                message = f"{self.change.workspace.shown(there)} differs from it only in case or "
+                message = (
+                    f"{self.change.workspace.display_path(there)} differs from it only in case or "
+                )
                 raise Refused("invalid", f"{message}Unicode form. Rename one of them.")
             if not self.overwrite:
                 if self.change.before.read(path) == page.data:
@@ -170,7 +172,7 @@ class _Ingestion:
                     f'put "validate": {{"severity": {{"{code}": "warning"}}}} in this file.'
                 )
                 yield Notice(
-                    "will_not_validate", self.change.workspace.shown(layout.CONFIG), message
+                    "will_not_validate", self.change.workspace.display_path(layout.CONFIG), message
                 )
 
     def _warn(self) -> None:

@@ -24,7 +24,7 @@ from memory_cli.results import Json, Notice, Refused, cut, plural
 from memory_cli.search.filters import scope_of
 from memory_cli.statements import followed_digest, text_digest
 from memory_cli.store import fields, ids
-from memory_cli.store.change import Change, WriteOptions, Written, changing
+from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.decoding import Unreadable
 from memory_cli.store.entry import Entry
 from memory_cli.store.secrets import mask
@@ -69,7 +69,7 @@ def import_memories(
     workspace: Workspace, files: Sequence[SourceFile], write: WriteOptions
 ) -> ImportResult:
     names = [source_name(workspace, file.path) for file in files]
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         outcomes, skipped = import_in(change, files)
         counts = Counter(outcome.action for outcome in outcomes)
         origin = names[0] if len(names) == 1 else plural(len(names), "file")
@@ -111,7 +111,7 @@ def import_in(change: Change, files: Sequence[SourceFile]) -> tuple[list[ImportO
     sync = _sync_with(change, sources)
     outcomes += sync.outcomes
     reported = {(outcome.source, outcome.place) for outcome in sync.outcomes}
-    declined = _declined(change, files, sources, sync)
+    declined = _declined_statements(change, files, sources, sync)
     skipped = 0
     for done, (name, item, is_followed) in enumerate(items, 1):
         if is_followed and (sync.has_memory(item) or (name, item.place) in declined):
@@ -125,7 +125,7 @@ def import_in(change: Change, files: Sequence[SourceFile]) -> tuple[list[ImportO
     return sorted(outcomes, key=lambda outcome: _ACTIONS.index(outcome.action)), skipped
 
 
-def _declined(
+def _declined_statements(
     change: Change,
     files: Sequence[SourceFile],
     sources: dict[str, list[ImportItem]],

@@ -184,7 +184,7 @@ class ImportSync:
         return True
 
     def _withdraw_proposals(self, entry: Entry, *, but: str | None = None) -> None:
-        for review in self._change.before.derived(read_reviews)[0]:
+        for review in self._change.before.memoize(read_reviews)[0]:
             is_open = (review.memory_id, review.status) == (entry.id, "pending")
             if is_open and review.id != but and "".join(review.reasons).startswith(_PROPOSED):
                 self._change.write_all({review.path: None})

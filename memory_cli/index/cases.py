@@ -60,18 +60,18 @@ class Cases:
 
     @staticmethod
     def of(snapshot: Snapshot) -> Cases:
-        return snapshot.derived(Cases)
+        return snapshot.memoize(Cases)
 
     def all(self) -> list[Case]:
         targets = self.index.column("target")
         return self._cases(number for number, target in enumerate(targets) if target)
 
     def for_entry(self, entry_id: str) -> list[Case]:
-        return self._cases(self.index.having(f"for:{entry_id}"))
+        return self._cases(self.index.with_facet(f"for:{entry_id}"))
 
     def that_forbid(self, entry_id: str) -> list[Case]:
         """Those that have this id in `must_not_return`."""
-        return self._cases(self.index.having(f"not:{entry_id}"))
+        return self._cases(self.index.with_facet(f"not:{entry_id}"))
 
     def named_ids(self) -> set[str]:
         return set(filter(None, self.index.column("target")))
@@ -81,7 +81,7 @@ class Cases:
         return set(compress(self.index.column("target"), self.index.column("finds")))
 
     def notices(self) -> list[Notice]:
-        records = (marshal.loads(self.index.record(n)) for n in self.index.having("notices"))
+        records = (marshal.loads(self.index.record(n)) for n in self.index.with_facet("notices"))
         found = [Notice(**notice) for _, notices in records for notice in notices]
         return sorted(found, key=lambda notice: (notice.path, notice.line or 0))
 
@@ -89,7 +89,7 @@ class Cases:
         """What is wrong with the file named for this entry, if it holds no test case."""
         path = layout.test_case_path(entry_id)
         paths, targets = map(self.index.by_number, ("path", "target"))
-        is_lost = any(paths[n] == path and not targets[n] for n in self.index.having("notices"))
+        is_lost = any(paths[n] == path and not targets[n] for n in self.index.with_facet("notices"))
         return [notice for notice in self.notices() if notice.path == path] if is_lost else []
 
     def probes_near(self, entries: Iterable[Entry], limit: int) -> list[tuple[Case, Probe]]:

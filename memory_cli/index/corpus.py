@@ -29,7 +29,7 @@ class Corpus:
 
     @staticmethod
     def of(snapshot: Snapshot) -> Corpus:
-        return snapshot.derived(Corpus)
+        return snapshot.memoize(Corpus)
 
     def first_document(self, number: int) -> int:
         """The first document of the entry that document `number` is a section of."""
@@ -40,23 +40,23 @@ class Corpus:
         assert entry, "only readable files have terms"
         return entry
 
-    def having(self, facet: str) -> list[Entry]:
+    def with_facet(self, facet: str) -> list[Entry]:
         """The entries with a facet from `facets.py`, by id."""
-        found = map(self.entry_at, self.index.having(facet))
+        found = map(self.entry_at, self.index.with_facet(facet))
         return sorted(found, key=lambda entry: (entry.id, entry.path))
 
     def like(self, entry_id: str) -> list[Entry]:
         """The entries with this id, or one that differs only in case or Unicode form."""
-        return self.having(f"id:{fold_id(entry_id)}")
+        return self.with_facet(f"id:{fold_id(entry_id)}")
 
     def with_content(self, content: str) -> list[Entry]:
         """The entries with this content, but for case, spacing or the final stop."""
-        alike = self.having(content_facet(content))
+        alike = self.with_facet(content_facet(content))
         return [entry for entry in alike if plain_content(entry.content) == plain_content(content)]
 
-    def superseding(self, entry_id: str) -> list[Entry]:
+    def successors_of(self, entry_id: str) -> list[Entry]:
         """The memories with a `supersedes` edge to this id, live or not."""
-        return [e for e in self.having(f"to:{entry_id}") if entry_id in e.targets("supersedes")]
+        return [e for e in self.with_facet(f"to:{entry_id}") if entry_id in e.targets("supersedes")]
 
     def get(self, entry_id: str) -> Entry | None:
         """Of two files with one id, the one that is named after it."""
@@ -73,7 +73,7 @@ class Corpus:
             message += " One differs from it only in case or Unicode form."
         for notice in self.notices():
             if notice.path == layout.memory_path(entry_id) and notice.code in FAULTS:
-                message += f" {self.snapshot.workspace.shown(notice.path)}: {notice.message}"
+                message += f" {self.snapshot.workspace.display_path(notice.path)}: {notice.message}"
         message += f" Did you mean '{meant}'?" if meant else " `memory-cli list` shows the ids."
         hint = {"suggestion": meant} if meant else {}
         raise Refused("not_found", message, status="not_found", id=entry_id, **hint)
@@ -99,7 +99,7 @@ class Corpus:
 
     def rules(self) -> list[Entry]:
         """The pinned entries in force, most important first."""
-        pinned = [entry for entry in self.having("pinned") if entry.is_live(self.snapshot.now)]
+        pinned = [entry for entry in self.with_facet("pinned") if entry.is_live(self.snapshot.now)]
         return sorted(pinned, key=lambda entry: -entry.priority)
 
     def rule_tokens(self) -> int:
@@ -109,13 +109,13 @@ class Corpus:
     def hidden(self) -> set[int]:
         """The first documents of what is retired or expired."""
         now = self.snapshot.now
-        expired = [n for n in self.index.having("expires") if self.entry_at(n).is_expired(now)]
-        return {*self.index.having("retired"), *expired}
+        expired = [n for n in self.index.with_facet("expires") if self.entry_at(n).is_expired(now)]
+        return {*self.index.with_facet("retired"), *expired}
 
     def notices(self) -> list[Notice]:
         """All that is wrong with the config, memories and pages, with paths within the store."""
         of_files = [
-            n for number in self.index.having("notices") for n in self._parse(number).notices
+            n for number in self.index.with_facet("notices") for n in self._parse(number).notices
         ]
         of_files.sort(key=lambda notice: (notice.path, notice.line or 0))
         return [*self.snapshot.config.notices, *self.snapshot.notices, *of_files]
@@ -130,7 +130,7 @@ class Corpus:
 
     def twin_warnings(self, entries: Iterable[Entry]) -> list[Notice]:
         """For each other file that has the id of one of these, ready to be shown."""
-        shown = self.snapshot.workspace.shown
+        shown = self.snapshot.workspace.display_path
         return [
             Notice(
                 "duplicate_id",

@@ -74,7 +74,7 @@ def read_record(record: bytes) -> Parsed:
 
 def first_document_of(index: Index, entry: Entry) -> int:
     paths = index.by_number("path")
-    return next(n for n in index.having(f"id:{fold_id(entry.id)}") if paths[n] == entry.path)
+    return next(n for n in index.with_facet(f"id:{fold_id(entry.id)}") if paths[n] == entry.path)
 
 
 def documents_from(index: Index, first: int) -> range:

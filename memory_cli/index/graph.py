@@ -28,7 +28,7 @@ class Graph:
 
     @staticmethod
     def of(snapshot: Snapshot) -> "Graph":
-        return snapshot.derived(Graph)
+        return snapshot.memoize(Graph)
 
     def outgoing(self, entry: Entry) -> list[Connection]:
         """One for each target and relation, in the order of the file."""
@@ -50,11 +50,13 @@ class Graph:
 
     def backlink_candidates(self, entry: Entry) -> list[Entry]:
         """All entries with a link that `entry` could answer to, even if it is not in the store."""
-        return _by_id(e for name in names_of(entry) for e in self.corpus.having(f"links:{name}"))
+        return _by_id(
+            e for name in names_of(entry) for e in self.corpus.with_facet(f"links:{name}")
+        )
 
     def _entries_named(self, key: str) -> list[Entry]:
         if key not in self._names:
-            self._names[key] = self.corpus.having(f"name:{key}")
+            self._names[key] = self.corpus.with_facet(f"name:{key}")
         return self._names[key]
 
     def _connections_from(self, entry: Entry) -> Iterator[Connection]:

@@ -114,7 +114,7 @@ class Index:
             del numbers[place], weights[place]
         return numbers, weights
 
-    def having(self, facet: str) -> list[int]:
+    def with_facet(self, facet: str) -> list[int]:
         return self.postings(FACET + facet)[0]
 
     def column(self, name: str) -> list[Any]:

@@ -107,7 +107,7 @@ def _blobs(index: Index) -> dict[str, str]:
 
 def _overlay_edits(snapshot: Edited, area: Area) -> Index:
     """Starts from the last overlay of the same base, so that a batch of edits stays linear."""
-    overlays = snapshot.base.derived(_last_overlays)
+    overlays = snapshot.base.memoize(_last_overlays)
     edits, index = overlays.get(area.name) or ({}, index_of(snapshot.base, area))
     differing = _changed_paths(edits, snapshot.edits)
     if paths := {path for path in differing if area.holds(snapshot.config, path)}:

@@ -140,7 +140,7 @@ def _add_or_propose(change: Change, candidate: Json) -> Json:
     ]
     # But a change back to an earlier value corrects whatever replaced that.
     now = change.after.now
-    successors = [new.id for old in copies for new in corpus.superseding(old) if new.is_live(now)]
+    successors = [new.id for old in copies for new in corpus.successors_of(old) if new.is_live(now)]
     replaced = [each for each in replaced or successors if each not in copies]
     if copies and not replaced:
         return {"status": "known", "id": copies[0]}

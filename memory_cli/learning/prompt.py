@@ -6,7 +6,7 @@ from typing import Any
 
 from memory_cli.gate.decision import decide
 from memory_cli.learning.corrections import is_correction
-from memory_cli.results import Json, Refused, clipped
+from memory_cli.results import Json, Refused, clip
 from memory_cli.store.entry import Entry
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.transcripts.message import USER
@@ -115,9 +115,9 @@ def _corrections(turns: Sequence[Turn], start: int, end: int) -> list[Json]:
     for place, turn in enumerate(turns[:end]):
         if place and is_correction(turn):
             row = {"request": request, "agent_did": turn.actions}
-            rows += [row | {"correction": clipped(turn.text, _CORRECTION_CHARS)}] * (place >= start)
+            rows += [row | {"correction": clip(turn.text, _CORRECTION_CHARS)}] * (place >= start)
         elif turn.role == USER:
-            request = clipped(turn.text, _CORRECTION_CHARS)
+            request = clip(turn.text, _CORRECTION_CHARS)
     return rows[:_CORRECTIONS_SHOWN]
 
 

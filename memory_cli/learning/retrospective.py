@@ -16,7 +16,7 @@ from memory_cli.learning.pending import clear_pending, is_pending, retrospective
 from memory_cli.learning.prompt import candidates_in, pass_end, prompt_for
 from memory_cli.results import Json, Refused, cut
 from memory_cli.store import layout
-from memory_cli.store.change import Change, WriteOptions, Written, changing, require_writable
+from memory_cli.store.change import Change, WriteOptions, Written, open_change, require_writable
 from memory_cli.store.entry import HISTORY_PRIORITY
 from memory_cli.store.reading import read
 from memory_cli.store.workspace import Workspace
@@ -195,7 +195,7 @@ def _run_pass(
         lambda snapshot: (snapshot, prompt_for(snapshot, transcript.turns, span.start, span.stop)),
     )
     candidates = candidates_in(judge.ask(snapshot, prompt))
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         episode = _ensure_episode(change, transcript)
         outcomes = [learn_lesson(change, each, episode, transcript.turns) for each in candidates]
         statuses = [

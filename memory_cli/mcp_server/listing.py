@@ -15,19 +15,21 @@ INSTRUCTIONS = (
 )
 
 
-def _typed(kind: str, description: str = "", **rest: object) -> Json:
+def _property(kind: str, description: str = "", **rest: object) -> Json:
     return {"type": kind, **rest} | ({"description": description} if description else {})
 
 
 def _texts(description: str = "", **rest: object) -> Json:
-    return _typed("array", description, items=_TEXT, **rest)
+    return _property("array", description, items=_TEXT, **rest)
 
 
 def _object(*required: str, **properties: Json) -> Json:
-    return _typed("object", properties=properties) | ({"required": [*required]} if required else {})
+    return _property("object", properties=properties) | (
+        {"required": [*required]} if required else {}
+    )
 
 
-def _undescribed(schema: Json) -> Json:
+def _without_descriptions(schema: Json) -> Json:
     return {key: value for key, value in schema.items() if key != "description"}
 
 
@@ -42,9 +44,9 @@ def _tool(name: str, description: str, given: Json, result: Json, **hints: bool)
     )
 
 
-_TEXT, _FLAG, _COUNT = _typed("string"), _typed("boolean"), _typed("integer")
+_TEXT, _FLAG, _COUNT = _property("string"), _property("boolean"), _property("integer")
 _FIELDS = {
-    "priority": _typed(
+    "priority": _property(
         "integer",
         "100 hard constraint, 80 decision, 60 habit, 40 temporary",
         minimum=0,
@@ -59,8 +61,8 @@ _FIELDS = {
     "silent_on": _texts("Prompts that must not"),
     "distinct_from": _texts("Ids that seem to conflict but also hold"),
 }
-_PERSONAL = _typed("boolean", "In the user's own store, which spans projects")
-_MATCH = _object("id", "content", id=_TEXT, content=_TEXT, score=_typed("number"), stale=_FLAG)
+_PERSONAL = _property("boolean", "In the user's own store, which spans projects")
+_MATCH = _object("id", "content", id=_TEXT, content=_TEXT, score=_property("number"), stale=_FLAG)
 _FAILURE = _object(memory_id=_TEXT, query=_TEXT, message=_TEXT)
 
 TOOLS = {
@@ -73,13 +75,13 @@ TOOLS = {
             "`contradicted`: a value that it quotes is gone.",
             _object(
                 query=_TEXT,
-                path=_typed("string", "A file or folder of the repository"),
+                path=_property("string", "A file or folder of the repository"),
                 tags=_texts(),
-                limit=_typed("integer", minimum=1),
-                since=_typed("string", "YYYY-MM-DD"),
+                limit=_property("integer", minimum=1),
+                since=_property("string", "YYYY-MM-DD"),
                 until=_TEXT,
             ),
-            _object(matches=_typed("array", items=_MATCH), text=_TEXT),
+            _object(matches=_property("array", items=_MATCH), text=_TEXT),
             read_only_hint=True,
         ),
         _tool(
@@ -96,10 +98,10 @@ TOOLS = {
             _object(
                 "content",
                 "queries",
-                content=_typed("string", "The fact, complete in itself, with its reason"),
+                content=_property("string", "The fact, complete in itself, with its reason"),
                 queries=_texts("What a future reader would ask; they become its test", minItems=1),
-                id=_typed("string", "Default: made from the content"),
-                propose=_typed("boolean", "On a conflict, file it for a person to review"),
+                id=_property("string", "Default: made from the content"),
+                propose=_property("boolean", "On a conflict, file it for a person to review"),
                 **_FIELDS,
                 overrides=_texts("Ids from another store that it replaces here"),
                 personal=_PERSONAL,
@@ -118,11 +120,11 @@ TOOLS = {
                 content=_TEXT,
                 add_queries=_texts("More questions for its test"),
                 # Described once, in `remember`.
-                **{name: _undescribed(schema) for name, schema in _FIELDS.items()},
-                retire=_typed("string", "The reason to retire it; give no field with this"),
+                **{name: _without_descriptions(schema) for name, schema in _FIELDS.items()},
+                retire=_property("string", "The reason to retire it; give no field with this"),
                 personal=_PERSONAL,
             ),
-            _object(status=_TEXT, id=_TEXT, path=_TEXT, previous=_typed("object")),
+            _object(status=_TEXT, id=_TEXT, path=_TEXT, previous=_property("object")),
             read_only_hint=False,
             destructive_hint=True,
             idempotent_hint=True,
@@ -133,7 +135,7 @@ TOOLS = {
             "never weaken its test.",
             _object(ids=_texts()),
             _object(
-                ok=_FLAG, total=_COUNT, failed=_COUNT, failures=_typed("array", items=_FAILURE)
+                ok=_FLAG, total=_COUNT, failed=_COUNT, failures=_property("array", items=_FAILURE)
             ),
             read_only_hint=True,
         ),

@@ -21,7 +21,7 @@ from mcp.types import (
 )
 
 from memory_cli import __version__
-from memory_cli.advice import Argument, Verb, advising
+from memory_cli.advice import Argument, Verb, use_spelling
 from memory_cli.context.sessions.calls import record_call
 from memory_cli.mcp_server import tools
 from memory_cli.mcp_server.arguments import read_arguments
@@ -68,7 +68,7 @@ async def _serve(open_store: Opener, read_only: bool) -> None:
 def _answer(open_store: Opener, call: CallToolRequestParams) -> CallToolResult:
     tool = TOOLS[call.name]
     try:
-        with advising(partial(_as_tool_argument, tool)):
+        with use_spelling(partial(_as_tool_argument, tool)):
             return _result(_run(open_store, tool, read_arguments(tool, call.arguments or {})))
     except OSError as error:
         refusal = Refused("io_error", f"{error.filename or 'A file'}: {error.strerror or error}.")

@@ -159,12 +159,12 @@ class History:
 
 def history_of(snapshot: Snapshot) -> History:
     """The history up to the snapshot's commit, else up to HEAD. Refused if it cannot be read."""
-    return snapshot.derived(_read_history)
+    return snapshot.memoize(_read_history)
 
 
 def find_history(snapshot: Snapshot) -> History | None:
     """Like `history_of`, but None if it cannot be read."""
-    return snapshot.derived(_history_if_readable)
+    return snapshot.memoize(_history_if_readable)
 
 
 def first_commit(snapshot: Snapshot, entry: Entry) -> Commit | None:
@@ -185,11 +185,11 @@ def entry_paths(snapshot: Snapshot) -> dict[str, str]:
     """Every path at which this store ever had a memory or a page, with the store's name for it."""
     config, found = snapshot.config, {}
     kinds = ((layout.MEMORIES, ".json"), (config["pages.dir"], ".md"))
-    for prefix, (folder, suffix) in product(snapshot.derived(_prefixes), kinds):
+    for prefix, (folder, suffix) in product(snapshot.memoize(_prefixes), kinds):
         place = posixpath.normpath(posixpath.join(prefix, folder))
         for path in history_of(snapshot).paths():
             if is_listed(path, place, suffix):
-                name = layout.joined(folder, path.removeprefix(layout.joined(place, "")))
+                name = layout.join_path(folder, path.removeprefix(layout.join_path(place, "")))
                 if suffix == ".json" or config.page_slug(name):
                     found[path] = name
     return found

@@ -33,7 +33,7 @@ def renamed_to(snapshot: Snapshot, path: str) -> str | None:
 
 
 def fate_of(snapshot: Snapshot, path: str) -> Fate:
-    removals = snapshot.derived(_removals)
+    removals = snapshot.memoize(_removals)
     return removals.follow(path) if removals and "\0" not in path else Fate()
 
 

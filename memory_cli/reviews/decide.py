@@ -14,7 +14,7 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
 from memory_cli.reviews.listing import find_review, is_outdated
 from memory_cli.store import usage
-from memory_cli.store.change import Change, WriteOptions, Written, changing
+from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.entry import Citation, Entry
 from memory_cli.store.review import Review
 from memory_cli.store.workspace import Workspace
@@ -35,7 +35,7 @@ def apply_review(
     workspace: Workspace, name: str, write: WriteOptions, *, must_include: Sequence[str] = ()
 ) -> ReviewDecision:
     """For a bare flag there is nothing to change, so this only anchors anew and clears it."""
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         found = _require_pending(change, name)
         phrases = {"must_include": list(must_include)} if must_include else {}
         if isinstance(found, Entry):
@@ -57,7 +57,7 @@ def apply_review(
 def reject_review(
     workspace: Workspace, name: str, write: WriteOptions, *, note: str | None = None
 ) -> ReviewDecision:
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         found = _require_pending(change, name)
         memory_id = found.memory_id if isinstance(found, Review) else found.id
         if isinstance(found, Review):

@@ -170,7 +170,10 @@ def _related_exhibits(snapshot: Snapshot, entry: Entry) -> Iterator[tuple[str, s
     corpus = Corpus.of(snapshot)
     query = (entry.title or entry.content).strip()[:_QUERY_CHARS]
     hits = Ranker.of(snapshot).rank(query, _RELATED + 1) if query else []
-    linked = [*(corpus.get(edge["to"]) for edge in entry.edges), *corpus.having(f"to:{entry.id}")]
+    linked = [
+        *(corpus.get(edge["to"]) for edge in entry.edges),
+        *corpus.with_facet(f"to:{entry.id}"),
+    ]
     near = [*filter(None, linked), *(corpus.entry_at(hit.document) for hit in hits)]
     others = {e.id: e for e in near if e.id != entry.id and e.is_live(snapshot.now)}
     code, in_git = checker_of(snapshot).code, snapshot.workspace.repository_path

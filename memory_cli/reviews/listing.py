@@ -55,12 +55,12 @@ def list_reviews(
     snapshot: Snapshot, *, everything: bool = False, limit: int | None = LISTED
 ) -> ReviewList:
     """`everything` adds the decided reviews and the logged checks."""
-    reviews, notices = snapshot.derived(read_reviews)
+    reviews, notices = snapshot.memoize(read_reviews)
     pending = [review for review in reviews if review.status == "pending"]
     proposed_for = {review.memory_id for review in pending}
     flagged = [
         _flag_row(snapshot, entry)
-        for entry in Corpus.of(snapshot).having("needs_review")
+        for entry in Corpus.of(snapshot).with_facet("needs_review")
         if entry.is_live(snapshot.now) and entry.id not in proposed_for
     ]
     decided = [review for review in reviews if everything and review.status != "pending"]
@@ -96,7 +96,7 @@ def show_review(snapshot: Snapshot, name: str) -> ShownReview:
 
 def find_review(snapshot: Snapshot, name: str) -> Review | Entry:
     """The review with this id. For an entry's id: its pending review, else the flagged entry."""
-    reviews, notices = snapshot.derived(read_reviews)
+    reviews, notices = snapshot.memoize(read_reviews)
     entry = named_entry(snapshot, name)
     wanted = (entry.id if entry else name, "pending")
     found = [review for review in reviews if review.id == name] or [
@@ -113,7 +113,7 @@ def find_review(snapshot: Snapshot, name: str) -> Review | Entry:
     message = f"Nothing waits for review under '{name}'."
     for notice in notices:
         if notice.path.endswith(f"/{name}.json"):
-            message += f" {snapshot.workspace.shown(notice.path)}: {notice.message}"
+            message += f" {snapshot.workspace.display_path(notice.path)}: {notice.message}"
     meant = nearest(name, [review.id for review in reviews if review.status == "pending"])
     message += (
         f" Did you mean '{meant}'?" if meant else " `memory-cli review list` shows what does."
@@ -128,14 +128,14 @@ def is_outdated(snapshot: Snapshot, review: Review) -> bool:
 
 def _row(snapshot: Snapshot, review: Review) -> ReviewRow:
     outdated = review.status == "pending" and is_outdated(snapshot, review)
-    path = snapshot.workspace.shown(review.path)
+    path = snapshot.workspace.display_path(review.path)
     return ReviewRow(
         review.id, review.memory_id, review.kind, review.status, review.reasons, path, outdated
     )
 
 
 def _flag_row(snapshot: Snapshot, entry: Entry) -> ReviewRow:
-    path = snapshot.workspace.shown(entry.path)
+    path = snapshot.workspace.display_path(entry.path)
     return ReviewRow(entry.id, entry.id, "flag", "pending", [entry.needs_review or ""], path)
 
 

@@ -21,7 +21,7 @@ def day_added(snapshot: Snapshot, path: str) -> date | None:
 
     history = find_history(snapshot)
     commit = history and history.creation_commit(snapshot.repository_path(path))
-    if commit and commit.id in snapshot.derived(_cut_commits):
+    if commit and commit.id in snapshot.memoize(_cut_commits):
         return None
     return (commit.date.astimezone(snapshot.now.tzinfo) if commit else snapshot.now).date()
 
@@ -31,7 +31,7 @@ def dating_notices(snapshot: Snapshot) -> list[Notice]:
         "This clone is shallow, so entries from before its first commit have no date. "
         "`git fetch --unshallow` gets the rest."
     )
-    is_cut = snapshot.dates_from_history and snapshot.derived(_cut_commits)
+    is_cut = snapshot.dates_from_history and snapshot.memoize(_cut_commits)
     return [Notice("history_cut", "", message)] if is_cut else []
 
 

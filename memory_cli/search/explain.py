@@ -43,7 +43,7 @@ def explanations(
 def _substring_explanations(
     ranker: SubstringRanker, query: str, hits: list[Hit], intent: Intent | None
 ) -> list[Explanation]:
-    matched = ranker.substring.matched
+    matched = ranker.substring.matched_words
     return [Explanation({"lexical": 1.0}, matched(query, hit.document)) for hit in hits]
 
 

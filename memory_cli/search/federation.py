@@ -50,12 +50,14 @@ def merge_rankings(rankings: Sequence[Ranking], limit: int) -> list[Match]:
         counts = (sum(ranking.frequencies.get(word, 0) for ranking in rankings) for word in words)
         return fsum(log(1 + size / count) for count in counts)
 
-    def keyed(ranking: Ranking) -> list[tuple[float, int, Match]]:
+    def with_sort_keys(ranking: Ranking) -> list[tuple[float, int, Match]]:
         # One that its store puts first for its meaning or its phrase is as good as any below it.
         weights = [*accumulate(map(rarity, reversed(ranking.words)), max)][::-1]
         return [(-weights[place], place, match) for place, match in enumerate(ranking.matches)]
 
-    merged = [each[2] for each in heapq.merge(*map(keyed, rankings), key=lambda each: each[:2])]
+    merged = [
+        each[2] for each in heapq.merge(*map(with_sort_keys, rankings), key=lambda each: each[:2])
+    ]
     sure = {id(match) for match in rankings[0].matches[: limit // 2]}
     rest = [id(match) for match in merged if id(match) not in sure]
     kept = sure.union(rest[: limit - len(sure)])

@@ -48,7 +48,7 @@ class Filters(NamedTuple):
     # Gives the zone and the dates for `since` and `until`: see `for_snapshot`.
     snapshot: Snapshot | None = None
 
-    def checked(self) -> "Filters":
+    def normalize(self) -> "Filters":
         """With each value in its proper form, or a usage error that names the wrong one."""
         values, faults = fields.read_fields(self._asdict(), _READERS)
         if faults:
@@ -68,7 +68,7 @@ class Filters(NamedTuple):
         from memory_cli.citations import checker_of, citation_state, cited_path
 
         checker = checker_of(snapshot)
-        cited = [c for entry in Corpus.of(snapshot).having("cites") for c in entry.citations]
+        cited = [c for entry in Corpus.of(snapshot).with_facet("cites") for c in entry.citations]
         lost = (c for c in cited if not checker.code.exists(cited_path(c)))
         states = (citation_state(snapshot, c) for c in lost)
         former = {cited_path(s.citation) for s in states if _is_within(s.path, path)}
@@ -155,6 +155,6 @@ def repository_path(workspace: Workspace, typed: str) -> str:
 def about_path(snapshot: Snapshot, filters: Filters) -> list[Entry]:
     """The live entries that cite `filters.path`, then those that apply to it."""
     corpus = Corpus.of(snapshot)
-    known = {e.id: e for facet in ("cites", "scoped") for e in corpus.having(facet)}.values()
+    known = {e.id: e for facet in ("cites", "scoped") for e in corpus.with_facet(facet)}.values()
     about = [e for e in known if e.is_live(snapshot.now) and filters.accepts(e)]
     return sorted(about, key=lambda entry: (not entry.citations, -entry.priority, entry.id))

@@ -31,7 +31,7 @@ class Fusion:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._has_turns = bool(corpus.index.having("turn"))
+        self._has_turns = bool(corpus.index.with_facet("turn"))
         self.lexical = LexicalLane(corpus)
         self.time = TimeLane(corpus)
         self.trigger = TriggerLane(corpus)
@@ -87,7 +87,7 @@ class Fusion:
 
     @cached_property
     def graph(self) -> Lane | None:
-        if self._corpus.index.having("linked"):
+        if self._corpus.index.with_facet("linked"):
             from memory_cli.search.lanes.graph import GraphLane
 
             return GraphLane(self._corpus)

@@ -28,7 +28,9 @@ class Overrides:
         return set() if layer.kind == "personal" else set().union(*nearer)
 
     def _replaced_by(self, snapshot: Snapshot) -> set[str]:
-        entries = [e for e in Corpus.of(snapshot).having("overrides") if e.is_live(snapshot.now)]
+        entries = [
+            e for e in Corpus.of(snapshot).with_facet("overrides") if e.is_live(snapshot.now)
+        ]
         if not entries:
             return set()
         top = snapshot.workspace.boundary
@@ -47,11 +49,11 @@ def lapsed_overrides(snapshot: Snapshot, farther: Sequence[Snapshot]) -> list[No
     """A warning for each override of an id that is live in none of the `farther` stores."""
     corpora, now = [Corpus.of(other) for other in farther], snapshot.now
     notices = []
-    for entry in Corpus.of(snapshot).having("overrides"):
+    for entry in Corpus.of(snapshot).with_facet("overrides"):
         for old in entry.overrides if entry.is_live(now) else ():
             if any((found := each.get(old)) and found.is_live(now) for each in corpora):
                 continue
-            heirs = [e.id for each in corpora for e in each.superseding(old) if e.is_live(now)]
+            heirs = [e.id for each in corpora for e in each.successors_of(old) if e.is_live(now)]
             fate = (
                 f"which {heirs[0]} has replaced, so agents are given both. "
                 f"Run `memory-cli update {entry.id} --overrides {heirs[0]}`."
@@ -60,14 +62,14 @@ def lapsed_overrides(snapshot: Snapshot, farther: Sequence[Snapshot]) -> list[No
             )
             message = f"{entry.id} overrides {old}, {fate}"
             notices.append(
-                Notice("dangling_override", snapshot.workspace.shown(entry.path), message)
+                Notice("dangling_override", snapshot.workspace.display_path(entry.path), message)
             )
     return notices
 
 
 def lapsed_in_layers(snapshot: Snapshot) -> list[Notice]:
     """Against the layers as they are on disk. With one of them missing, nothing can be said."""
-    if not Corpus.of(snapshot).index.having("overrides"):
+    if not Corpus.of(snapshot).index.with_facet("overrides"):
         return []
     layers = Layers(snapshot.workspace)
     read = layers.read_each(lambda _, other: Corpus.of(other).snapshot)

@@ -37,12 +37,12 @@ class Ranker:
         self.fusion = Fusion(self.corpus)
         self._config = snapshot.config
         self.weights = dict.fromkeys(LANES, 1.0) | snapshot.config.table("search.weights")
-        self._any_superseded = bool(self.corpus.index.having("supersedes"))
+        self._any_superseded = bool(self.corpus.index.with_facet("supersedes"))
 
     @staticmethod
     def of(snapshot: Snapshot) -> Ranker:
         by_substring = snapshot.config.dialect.substring_search
-        return snapshot.derived(SubstringRanker if by_substring else Ranker)
+        return snapshot.memoize(SubstringRanker if by_substring else Ranker)
 
     def rank(
         self,
@@ -130,7 +130,7 @@ class SubstringRanker(Ranker):
 
     def _hits(self, query: str, intent: Intent | None, expected: int) -> Iterator[Hit]:
         ids = self.corpus.index.by_number("id")
-        return (Hit(ids[n], score, n) for n, score in self.substring.ranked(query))
+        return (Hit(ids[n], score, n) for n, score in self.substring.rank(query))
 
     @cached_property
     def substring(self) -> SubstringSearch:

@@ -40,7 +40,7 @@ def recall(
     if (path := layers.paths[0] if paths else None) and filters:
         options["filters"] = filters._replace(path=path)
     overrides = Overrides(layers)
-    config = layers.config.overridden(settings) if settings else layers.config
+    config = layers.config.with_overrides(settings) if settings else layers.config
     limit = options.get("limit") or config["search.limit"]
     is_shared = any(layer.kind != "personal" for layer in layers.others)
     rankings: dict[Layer, list[Ranking]] = {}
@@ -54,7 +54,7 @@ def recall(
 
         hidden, corpus = overrides.hidden_in(layer, snapshot), Corpus.of(snapshot)
         must_be_scoped = path and layer.kind == "included"
-        spare = len(corpus.index.having("cites")) if must_be_scoped else 0
+        spare = len(corpus.index.with_facet("cites")) if must_be_scoped else 0
         results = answer(snapshot, limit=limit + len(hidden) + spare)
         for result in results:
             result.rules = [rule for rule in result.rules if rule["id"] not in hidden]

@@ -108,7 +108,7 @@ def search(
                 match.spans = matching_spans(ranker, query, match.content)
         warnings += ranker.warnings(tilt)
         warnings += corpus.twin_warnings(corpus.entry_at(hit.document) for hit in hits)
-    shown = snapshot.workspace.shown
+    shown = snapshot.workspace.display_path
     pinned = corpus.rules() if rules else []
     return SearchResult(
         query,
@@ -132,7 +132,7 @@ def _as_match(snapshot: Snapshot, entry: Entry, score: float, section_number: in
         tags=entry.tags,
         source=entry.source,
         type=entry.type,
-        path=snapshot.workspace.shown(entry.path),
+        path=snapshot.workspace.display_path(entry.path),
         title=entry.title,
         heading=section["heading"] if section else "",
         line=section["line"] if section else None,

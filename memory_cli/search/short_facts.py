@@ -50,13 +50,15 @@ def lifts_above_pages(
     corpus: Corpus, lexical: LexicalLane, words: list[Word], total: Scores
 ) -> Scores:
     """What to add to the scores of short facts."""
-    if not corpus.index.having("page"):
+    if not corpus.index.with_facet("page"):
         return {}
-    pages, facts = corpus.snapshot.derived(_DocumentKinds).split(corpus, total)
+    pages, facts = corpus.snapshot.memoize(_DocumentKinds).split(corpus, total)
     if not (pages and facts):
         return {}
     raised = _behind_leading_pages(corpus, facts, pages)
-    if complete := {number: facts[number] for number in lexical.having_all(words) & facts.keys()}:
+    if complete := {
+        number: facts[number] for number in lexical.documents_with_all(words) & facts.keys()
+    }:
         for number, score in _above_mere_mentions(corpus, complete, pages, words).items():
             raised[number] = max(score, raised.get(number, 0.0))
     return {n: score - total[n] for n, score in raised.items() if score > total[n]}

@@ -25,7 +25,7 @@ class SubstringSearch:
         self._texts = list(map("\n".join, self._fields))
         self._by_word: dict[str, dict[int, int]] = {}
 
-    def ranked(self, query: str) -> Iterator[tuple[int, float]]:
+    def rank(self, query: str) -> Iterator[tuple[int, float]]:
         """Document numbers and scores, best first."""
         phrase = query.lower()
         scores = [0] * len(self._numbers)
@@ -40,7 +40,7 @@ class SubstringSearch:
         found.sort(key=self._priorities.__getitem__, reverse=True)
         return ((self._numbers[place], scores[place]) for place in found)
 
-    def matched(self, query: str, number: int) -> list[str]:
+    def matched_words(self, query: str, number: int) -> list[str]:
         """The words of the query that occur in a document."""
         text = self._texts[self._numbers.index(number)]
         return [word for word in dict.fromkeys(_words(query.lower())) if word in text]

@@ -139,7 +139,7 @@ def _paths_to_commit(workspace: Workspace, result: Adoption) -> list[str]:
     is_new = result.created or bool(result.imported and result.imported.results)
     paths = []
     for change in [
-        FileChange(workspace.shown("."), "created" if is_new else "unchanged"),
+        FileChange(workspace.display_path("."), "created" if is_new else "unchanged"),
         *changes,
     ]:
         inside = Path(change.path).resolve().relative_to(repository.root).as_posix()

@@ -81,7 +81,7 @@ def _finding_from_message(status: str, message: str) -> _Finding:
 
 
 def _check_config(snapshot: Snapshot) -> _Finding:
-    config, path = snapshot.config, snapshot.workspace.shown(layout.CONFIG)
+    config, path = snapshot.config, snapshot.workspace.display_path(layout.CONFIG)
     if config.notices:
         status = "error" if any(notice.code in FAULTS for notice in config.notices) else "warning"
         message = " ".join(notice.message for notice in config.notices)
@@ -126,7 +126,7 @@ def _check_files(snapshot: Snapshot) -> _Finding:
     }
     if broken:
         path, notice = next(iter(broken.items()))
-        first = f"{snapshot.workspace.shown(path)}: {notice.message}"
+        first = f"{snapshot.workspace.display_path(path)}: {notice.message}"
         message = f"{plural(len(broken), 'file')} cannot be used. {first}"
         return _Finding("error", message, "Run `memory-cli validate`, and mend what it lists.")
     return _Finding("ok", "Every file can be read.")
@@ -146,7 +146,7 @@ def _check_git(snapshot: Snapshot) -> _Finding:
         return _Finding("warning", message, f"Remove the rule: `git check-ignore -v {sample}`.")
     present = (path for path in store_paths(snapshot) if (workspace.root / path).exists())
     if hidden := unshared.ignored_files(workspace, present):
-        told = f"{workspace.shown(hidden[0].path)}: {hidden[0].message}"
+        told = f"{workspace.display_path(hidden[0].path)}: {hidden[0].message}"
         return _finding_from_message("warning", told)
     try:
         Objects(repository)
@@ -163,7 +163,7 @@ def _check_index(snapshot: Snapshot) -> _Finding:
     indexed = dict(zip(corpus.index.column("path"), corpus.index.column("blob"), strict=True))
     for path, data in snapshot.read_many(sorted(snapshot.entry_files())):
         if isinstance(data, bytes) and indexed.get(path) != blob_id(data):
-            message = f"The index does not match {snapshot.workspace.shown(path)}."
+            message = f"The index does not match {snapshot.workspace.display_path(path)}."
             return _Finding("error", message, "Run `memory-cli reindex`.")
     if snapshot.workspace.cache_dir is None:
         message = "No folder takes the index, so every command builds it again."
@@ -173,7 +173,7 @@ def _check_index(snapshot: Snapshot) -> _Finding:
 
 def _check_lock(snapshot: Snapshot) -> _Finding:
     workspace = snapshot.workspace
-    area, shown = workspace.root / layout.WRITE_AREA, workspace.shown(layout.WRITE_AREA)
+    area, shown = workspace.root / layout.WRITE_AREA, workspace.display_path(layout.WRITE_AREA)
     if area.is_symlink() or area.is_file():
         return _Finding("error", f"{shown} is not a folder, so nothing can write.", "Remove it.")
     if holder := lock.holder(workspace):

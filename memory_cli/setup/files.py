@@ -37,8 +37,8 @@ class Files:
         if not isinstance(part, Excluded) and not self.folder.contains(named):
             raise Refused(
                 "unsafe_path",
-                f"{self.folder.shown(part.path)} leads out of the project through a link, so "
-                "nothing was written. Replace the link with a file or folder.",
+                f"{self.folder.display_path(part.path)} leads out of the project through a link, "
+                "so nothing was written. Replace the link with a file or folder.",
             )
         return Path(os.path.realpath(named))
 
@@ -74,7 +74,7 @@ class Files:
 
     def changes(self) -> list[FileChange]:
         return [
-            FileChange(self.folder.shown(str(file)), action_between(self._old[file], new))
+            FileChange(self.folder.display_path(str(file)), action_between(self._old[file], new))
             for file, new in self._new.items()
             if self.folder.contains(file) or new != self._old[file]
         ]
@@ -98,7 +98,7 @@ class Files:
                 else:
                     file.unlink()
         except OSError as error:
-            message = f"Cannot write {self.folder.shown(str(file))}: {error.strerror}."
+            message = f"Cannot write {self.folder.display_path(str(file))}: {error.strerror}."
             raise Refused("write_failed", message) from None
         finally:
             for draft in drafts.values():
@@ -116,7 +116,7 @@ class Files:
         return file.relative_to(self.folder.boundary).as_posix()
 
     def _with_bytes(self, part: Part, work: Callable[[bytes], T]) -> T:
-        file, name = self.place(part), self.folder.shown(part.path)
+        file, name = self.place(part), self.folder.display_path(part.path)
         try:
             if file not in self._old:
                 self._old[file] = file.read_bytes() if file.exists() else b""

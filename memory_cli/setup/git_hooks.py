@@ -169,7 +169,9 @@ class _Setup:
 
     def changes(self) -> list[FileChange]:
         actions = self._actions.items()
-        return [FileChange(self.workspace.shown(str(file)), action) for file, action in actions]
+        return [
+            FileChange(self.workspace.display_path(str(file)), action) for file, action in actions
+        ]
 
     def attributes(self) -> None:
         private = self.repository.common_dir / "info/attributes"
@@ -339,7 +341,7 @@ class _Setup:
             self._actions[file] = action
 
     def _warn(self, file: Path, message: str) -> None:
-        notice = Notice("hook_manager", self.workspace.shown(str(file)), message)
+        notice = Notice("hook_manager", self.workspace.display_path(str(file)), message)
         if notice not in self.warnings:
             self.warnings.append(notice)
 
@@ -355,4 +357,4 @@ class _Setup:
 def _pattern(folder: str, name: str) -> str:
     """For a file of attributes, in which `?` is the plainest way to match a space."""
     literal = re.sub(r"\s", "?", re.sub(r"[*?\[\\]", r"\\\g<0>", folder))
-    return f"/{layout.joined(literal, name)}"
+    return f"/{layout.join_path(literal, name)}"

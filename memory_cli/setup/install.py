@@ -149,7 +149,7 @@ def _skipped_part_warnings(files: Files, client: str, skipped: list[Part]) -> li
     return [
         Notice(
             "shared_file",
-            files.folder.shown(part.path),
+            files.folder.display_path(part.path),
             "Git shares this file, so --local left it alone. "
             + _BY_HAND.get((client, part.path), "Run this without --local to add to it."),
         )

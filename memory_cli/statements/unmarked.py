@@ -39,7 +39,7 @@ def once_stood_in(snapshot: Snapshot, entry: Entry, source: str) -> bool | None:
 
 
 def _past_texts(snapshot: Snapshot, source: str) -> list[str]:
-    known, repository = snapshot.derived(_known_texts), snapshot.workspace.repository
+    known, repository = snapshot.memoize(_known_texts), snapshot.workspace.repository
     if repository and source not in known:
         known[source] = list(map(decode_lossy, past_contents(repository, source)))
     return known.get(source, [])

@@ -34,7 +34,7 @@ class Activity:
 
 def activity_of(snapshot: Snapshot) -> defaultdict[str, Activity]:
     """By id, as of the snapshot's date."""
-    return snapshot.derived(_read_log)
+    return snapshot.memoize(_read_log)
 
 
 def tally(events: Iterable[Json], now: datetime) -> defaultdict[str, Activity]:

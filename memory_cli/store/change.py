@@ -67,8 +67,8 @@ class Change:
     def write_all(self, edits: dict[str, bytes | None]) -> None:
         new = [path for path in edits if path not in self._found and "\0" not in path]
         self._found |= dict.fromkeys(new) | dict(self.before.read_many(new))
-        self.edits = self.edits.extended(edits)
-        self.after = self.before.edited(self.edits)
+        self.edits = self.edits.with_edits(edits)
+        self.after = self.before.with_edits(self.edits)
         self._recent.append(self.after)
         if len(self._recent) > _RECENT_SNAPSHOTS:
             self._recent.popleft().drop_derived()
@@ -96,14 +96,14 @@ class Change:
         try:
             return {} if data is None else parse_object(data)
         except Unreadable as fault:
-            raise fault.refusal(self.workspace.shown(path)) from None
+            raise fault.refusal(self.workspace.display_path(path)) from None
 
     def write_json(self, path: str, document: Json) -> None:
         """Set a JSON file's content, and keep the layout of all that stays the same."""
         self.write(path, json_edit.rewrite(self.after.read(path), document))
 
     def warn(self, code: str, path: str, message: str) -> None:
-        self.warnings.append(Notice(code, self.workspace.shown(path), message))
+        self.warnings.append(Notice(code, self.workspace.display_path(path), message))
 
     def check(self, path: str, data: bytes | None) -> None:
         """Refuse what a write would newly get wrong. A fault that the file has already may stay."""
@@ -121,7 +121,9 @@ class Change:
                     raise secret_refusal(kind)
         if self.after.config.dialect.has_schema(path):
             for fault in sorted(_faults(path, data) - _faults(path, old)):
-                raise Refused("invalid", f"{self.workspace.shown(path)}: {fault}", status="invalid")
+                raise Refused(
+                    "invalid", f"{self.workspace.display_path(path)}: {fault}", status="invalid"
+                )
 
     def apply(
         self,
@@ -137,7 +139,7 @@ class Change:
         back whatever is wrong with them. `auto_commit=False` sets `git.auto_commit` aside.
         """
         if layout.CONFIG not in self.edits:
-            self.after.config.require_readable(self.workspace.shown(layout.CONFIG))
+            self.after.config.require_readable(self.workspace.display_path(layout.CONFIG))
         if "secret" in self.options.allow:
             self._record_allowed_secrets()
         old = {path: self._old(path) for path in self.edits}
@@ -171,12 +173,12 @@ class Change:
         for snapshot in (self.before, *self._recent):
             snapshot.drop_derived()
         self._recent.clear()
-        self.after = self.before.edited(self.edits)
+        self.after = self.before.with_edits(self.edits)
 
     def _old(self, path: str) -> bytes | None:
         found = self._found.get(path)
         if isinstance(found, Unreadable):
-            raise found.refusal(self.workspace.shown(path))
+            raise found.refusal(self.workspace.display_path(path))
         return found
 
     def _record_allowed_secrets(self) -> None:
@@ -204,7 +206,7 @@ class Change:
             raise Refused(
                 "not_committed",
                 f"The files are written but not committed. {cause}",
-                paths=[self.workspace.shown(path) for path in self.edits],
+                paths=[self.workspace.display_path(path) for path in self.edits],
             ) from None
         told = "Commit this file too, or a clone opens the store with the reference tool's rules."
         for path in self.after.config.dialect.files_to_commit:
@@ -227,7 +229,7 @@ class Change:
 
 
 @contextmanager
-def changing(workspace: Workspace, options: WriteOptions) -> Iterator[Change]:
+def open_change(workspace: Workspace, options: WriteOptions) -> Iterator[Change]:
     """A change on the store as it is now, under the lock. A dry run needs no lock."""
     if options.commit:
         workspace.require_git("--commit")

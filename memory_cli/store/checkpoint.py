@@ -146,11 +146,11 @@ def read_files(snapshot: Snapshot, paths: Iterable[str]) -> dict[str, bytes]:
     files = {}
     for path, data in snapshot.read_many(sorted(paths)):
         if isinstance(data, Unreadable):
-            raise data.refusal(workspace.shown(path))
+            raise data.refusal(workspace.display_path(path))
         # The work tree's reader stops just past the size limit.
         cut_short = len(data) > limits.FILE_BYTES and not isinstance(snapshot, Revision)
         if cut_short and (workspace.root / path).stat().st_size > limits.INPUT_BYTES:
-            raise too_large(limits.FILE_BYTES).refusal(workspace.shown(path))
+            raise too_large(limits.FILE_BYTES).refusal(workspace.display_path(path))
         files[path] = (workspace.root / path).read_bytes() if cut_short else data
     snapshot.confirm()
     return files

@@ -97,7 +97,7 @@ class Config:
         start = f"{key}."
         return {k.removeprefix(start): v for k, v in self.values.items() if k.startswith(start)}
 
-    def overridden(self, settings: Mapping[str, Any]) -> "Config":
+    def with_overrides(self, settings: Mapping[str, Any]) -> "Config":
         """With other values for one run, as `--set` gives them."""
         values, faults, unknown = _read_settings(dict(settings))
         for message in (*faults.values(), *unknown.values()):
@@ -105,11 +105,11 @@ class Config:
         return Config(self.dialect, {**self.values, **values}, self.notices)
 
     def page_path(self, slug: str) -> str:
-        return layout.joined(self["pages.dir"], f"{slug}.md")
+        return layout.join_path(self["pages.dir"], f"{slug}.md")
 
     def page_slug(self, path: str) -> str | None:
         """The slug of the page at `path`, or None if a file there would be no page."""
-        start = layout.joined(self["pages.dir"], "")
+        start = layout.join_path(self["pages.dir"], "")
         name = path.removeprefix(start)
         if not path.startswith(start) or not name.endswith(".md"):
             return None

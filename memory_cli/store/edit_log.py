@@ -18,7 +18,7 @@ class EditLog(Mapping[str, bytes | None]):
         self._places: dict[str, list[int]] = {}
         self._seen = 0
 
-    def extended(self, edits: Mapping[str, bytes | None]) -> EditLog:
+    def with_edits(self, edits: Mapping[str, bytes | None]) -> EditLog:
         # Take back what was written on top of this version, and then given up.
         given_up = self._paths_between(self._seen, len(self._writes))
         writes = [(path, path in self, self.get(path)) for path in given_up]

@@ -32,7 +32,7 @@ def check_path(workspace: Workspace, config: Config, path: str) -> None:
     """Refuse a path that is not one of a store's files, or that leads out of the repository."""
     folders = {config["pages.dir"]: ".md", layout.MEMORIES: ".json", **layout.OTHER_FOLDERS}
     belongs = path == layout.CONFIG or any(
-        is_listed(path, folder, suffix) or path == layout.joined(folder, KEEP_FILE)
+        is_listed(path, folder, suffix) or path == layout.join_path(folder, KEEP_FILE)
         for folder, suffix in folders.items()
     )
     target = workspace.root / path
@@ -74,8 +74,8 @@ def write(on_disk: Snapshot, edits: Edits, before: Edits) -> None:
         if on_disk.read(path) != before[path]:
             raise Refused(
                 "changed_meanwhile",
-                f"{workspace.shown(path)} was changed by another program while this command ran, "
-                "so nothing was written. Run it again.",
+                f"{workspace.display_path(path)} was changed by another program while this command "
+                "ran, so nothing was written. Run it again.",
             )
     retry_while_denied(os.replace, area / "journal.draft", area / NAME)
     _sync_folder(area)
@@ -96,7 +96,7 @@ def with_pending_edits(on_disk: Snapshot) -> Snapshot:
     except Refused as refusal:
         on_disk.notices.append(Notice("parse_failure", _PATH, refusal.message))
         return on_disk
-    return on_disk.edited(edits) if edits else on_disk
+    return on_disk.with_edits(edits) if edits else on_disk
 
 
 def mark_generation(folder: Path) -> None:

@@ -201,7 +201,7 @@ def includes_of(store: Workspace, config: Config) -> list[Include]:
             continue
         root = store_in(folder)
         is_inside = root and root.resolve().is_relative_to(folder)
-        found.append(Include(_spelled(folder, top), folder, root if is_inside else None))
+        found.append(Include(_layer_name(folder, top), folder, root if is_inside else None))
     return found
 
 
@@ -310,10 +310,10 @@ def _depth(root: Path) -> int:
 
 
 def _name_of(store: Workspace) -> str:
-    return _spelled(store.root, store.boundary)
+    return _layer_name(store.root, store.boundary)
 
 
-def _spelled(folder: Path, top: Path) -> str:
+def _layer_name(folder: Path, top: Path) -> str:
     name = folder.relative_to(top).as_posix()
     return f"./{name}" if name == PERSONAL else name
 

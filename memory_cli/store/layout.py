@@ -23,7 +23,7 @@ def test_case_path(entry_id: str) -> str:
     return f"{TEST_CASES}/{entry_id}.json"
 
 
-def joined(folder: str, name: str) -> str:
+def join_path(folder: str, name: str) -> str:
     return name if folder == "." else f"{folder}/{name}"
 
 

@@ -14,7 +14,7 @@ def profile_text(snapshot: Snapshot, of: str) -> str:
         check_size(data)
         return decode(data)
     except Unreadable as fault:
-        raise fault.refusal(snapshot.workspace.shown(layout.PROFILES[of])) from None
+        raise fault.refusal(snapshot.workspace.display_path(layout.PROFILES[of])) from None
 
 
 def fact_of(line: str) -> str:

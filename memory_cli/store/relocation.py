@@ -12,7 +12,7 @@ from memory_cli.store.workspace import Workspace, is_store
 
 def prefix_among(workspace: Workspace, files: Collection[str]) -> str:
     """The store's prefix among the files of a commit. Today's, if they have it nowhere."""
-    if layout.joined(workspace.prefix, layout.CONFIG) in files:
+    if layout.join_path(workspace.prefix, layout.CONFIG) in files:
         return workspace.prefix
     prefixes = store_prefixes(files)
     gone = set() if workspace.prefix in prefixes else _gone(workspace, prefixes)
@@ -71,13 +71,13 @@ def _memory_prefix(path: str) -> str | None:
 
 def _last_move(repository: Repository, tip: str, prefix: str) -> tuple[str, str] | None:
     """The commit before the store came to `prefix`, and its prefix there."""
-    commit = compare.last_addition(repository, tip, layout.joined(prefix, layout.CONFIG))
+    commit = compare.last_addition(repository, tip, layout.join_path(prefix, layout.CONFIG))
     parent = commit and repository.find_commit(f"{commit}^")
     if not commit or not parent:
         return None
     before, after = (trees.committed_files(repository, each) for each in (parent, commit))
     gone = store_prefixes(before) - store_prefixes(after)
-    old = _most_alike(gone, before, lambda name: layout.joined(prefix, name) in after)
+    old = _most_alike(gone, before, lambda name: layout.join_path(prefix, name) in after)
     return (parent, old) if old else None
 
 
@@ -100,6 +100,6 @@ def _most_alike(
     shared = dict.fromkeys(sorted(prefixes), 0)
     for path in files:
         for prefix in prefixes:
-            start = layout.joined(prefix, "")
+            start = layout.join_path(prefix, "")
             shared[prefix] += path.startswith(start) and has_name(path[len(start) :])
     return max(filter(shared.get, shared), key=shared.__getitem__, default=None)

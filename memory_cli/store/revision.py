@@ -59,9 +59,9 @@ class Revision(Snapshot):
 
     def listing(self, folder: str, suffix: str) -> dict[str, Stamp]:
         place = self.repository_path(folder)
-        cut = len(layout.joined(place, ""))
+        cut = len(layout.join_path(place, ""))
         return {
-            layout.joined(folder, path[cut:]): blob
+            layout.join_path(folder, path[cut:]): blob
             for path, blob in self.blobs.items()
             if is_listed(path, place, suffix)
         }

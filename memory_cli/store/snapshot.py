@@ -72,7 +72,7 @@ class Snapshot(ABC):
         data = dict(self.read_many([path])).get(path)
         self.confirm()
         if isinstance(data, Unreadable):
-            raise data.refusal(self.workspace.shown(path))
+            raise data.refusal(self.workspace.display_path(path))
         return data
 
     @cached_property
@@ -89,7 +89,7 @@ class Snapshot(ABC):
     def case_files(self) -> dict[str, Stamp]:
         return self.listing(layout.TEST_CASES, ".json")
 
-    def edited(self, edits: Edits) -> Edited:
+    def with_edits(self, edits: Edits) -> Edited:
         return Edited(self, edits)
 
     def with_settings(self, settings: Mapping[str, Any]) -> Snapshot:
@@ -97,10 +97,10 @@ class Snapshot(ABC):
         if not settings:
             return self
         tried = Edited(self, {})
-        tried.config = self.config.overridden(settings)
+        tried.config = self.config.with_overrides(settings)
         return tried
 
-    def derived(self, make: Callable[[Snapshot], T]) -> T:
+    def memoize(self, make: Callable[[Snapshot], T]) -> T:
         """`make(self)`, worked out once for this snapshot."""
         if make not in self._derived:
             self._derived[make] = make(self)
@@ -159,7 +159,7 @@ class Edited(Snapshot):
 
 
 def is_listed(path: str, folder: str, suffix: str) -> bool:
-    start = layout.joined(folder, "")
+    start = layout.join_path(folder, "")
     return (
         path.startswith(start)
         and path.endswith(suffix)

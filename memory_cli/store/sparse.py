@@ -21,7 +21,7 @@ def require_checked_out(roots: Iterable[Path], code: str = "sparse_checkout") ->
         from memory_cli.git.compare import skipped_files
 
         prefix = root.relative_to(repository.root).as_posix()
-        if skipped_files(repository, *(layout.joined(prefix, part) for part in _PARTS)):
+        if skipped_files(repository, *(layout.join_path(prefix, part) for part in _PARTS)):
             folders = layout.FOLDERS if prefix == "." else [prefix]
             raise Refused(
                 code,

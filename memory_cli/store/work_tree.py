@@ -87,7 +87,7 @@ class WorkTree(Snapshot):
 
     def _scan(self, folder: str, suffix: str, files: dict[str, Stamp]) -> None:
         """The hot loop of every search: one stat a file, and little else."""
-        start = layout.joined(folder, "")
+        start = layout.join_path(folder, "")
         now = time.time_ns()
         long_ago = now - COARSE_TICK
         try:

@@ -119,13 +119,13 @@ class Workspace:
         """Whether Windows would call on another machine, or a device, merely to look at `path`."""
         return path.drive.startswith("\\\\") and path.drive.lower() != self.boundary.drive.lower()
 
-    def shown(self, path: str) -> str:
+    def display_path(self, path: str) -> str:
         """A store's path as the user can open it: from the current folder if it is below that."""
         full = os.path.normpath(os.path.join(self.root, path))
         return full.removeprefix(os.path.join(os.getcwd(), "")).replace(os.sep, "/")
 
     def shown_notice(self, notice: Notice) -> Notice:
-        return Notice(notice.code, self.shown(notice.path), notice.message, notice.line)
+        return Notice(notice.code, self.display_path(notice.path), notice.message, notice.line)
 
     @property
     def is_personal(self) -> bool:

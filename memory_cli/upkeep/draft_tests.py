@@ -13,9 +13,9 @@ from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.facets import plain_content
 from memory_cli.judge import Answer, Judge, Packet
-from memory_cli.results import Json, Notice, Refused, UsageError, clipped, plural
+from memory_cli.results import Json, Notice, Refused, UsageError, clip, plural
 from memory_cli.store.cases import Case
-from memory_cli.store.change import Change, WriteOptions, Written, changing, require_writable
+from memory_cli.store.change import Change, WriteOptions, Written, open_change, require_writable
 from memory_cli.store.entry import HISTORY_PRIORITY, Entry
 from memory_cli.store.reading import current
 from memory_cli.store.secrets import mask
@@ -84,7 +84,7 @@ def draft_tests(workspace: Workspace, write: WriteOptions, judge: Judge | None) 
         workspace.require_git("--commit")
     drafts, asked, fault = _collect_drafts(current(workspace), judge)
     tests, failed = [], []
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         for draft in drafts:
             try:
                 with change.attempt():
@@ -123,11 +123,13 @@ def _untested_entries(snapshot: Snapshot) -> list[Entry]:
 
 
 def _prompt_for(entries: list[Entry]) -> str:
-    return _TASK + "\n".join(json.dumps(_shown(entry), ensure_ascii=False) for entry in entries)
+    return _TASK + "\n".join(
+        json.dumps(_packet_entry(entry), ensure_ascii=False) for entry in entries
+    )
 
 
-def _shown(entry: Entry) -> Json:
-    text = clipped(mask(entry.content), _SHOWN_CHARS)
+def _packet_entry(entry: Entry) -> Json:
+    text = clip(mask(entry.content), _SHOWN_CHARS)
     fields = {"id": entry.id, "subject": entry.subject or entry.title, "text": text}
     return {k: v for k, v in (fields | {"applies_to": entry.applies_to}).items() if v}
 

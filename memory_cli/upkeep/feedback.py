@@ -13,7 +13,7 @@ from memory_cli.index.facets import plain_content
 from memory_cli.results import Refused, UsageError
 from memory_cli.store import usage
 from memory_cli.store.cases import Case, Probe
-from memory_cli.store.change import Change, WriteOptions, Written, changing
+from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.entry import Entry
 from memory_cli.store.reading import read
 from memory_cli.store.workspace import Workspace
@@ -49,7 +49,7 @@ def feedback(
         workspace, entry_id = store_holding(workspace, entry_id)
         entry = read(workspace, lambda snapshot: find_entry(snapshot, entry_id))
     else:
-        with changing(workspace, write) as change:
+        with open_change(workspace, write) as change:
             entry = find_entry(change.before, entry_id)
             probe = _choose_probe(change, entry, useful, query, prompt)
             if probe.kind == "query":
@@ -57,7 +57,7 @@ def feedback(
             else:
                 cases, prompt = _add_test_prompt(change, entry, probe), probe.text
             _warn_of_failures(change, cases, probe)
-            tests = [workspace.shown(case.path) for case in cases]
+            tests = [workspace.display_path(case.path) for case in cases]
             written = change.apply(f"Test {entry.id} by feedback")
     if not write.dry_run:
         event = "useful" if useful else "not_useful"

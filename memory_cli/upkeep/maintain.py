@@ -21,14 +21,14 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Judge
 from memory_cli.results import Json, Refused
 from memory_cli.store import usage
-from memory_cli.store.change import Change, WriteOptions, Written, changing
+from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.entry import Citation, Entry
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
 from memory_cli.upkeep import compaction
 from memory_cli.upkeep.stats import Orphans, orphans
 from memory_cli.upkeep.verify.examination import (
-    Finding,
+    Examination,
     examine,
     examine_citations,
     refresh_corrections,
@@ -74,7 +74,7 @@ def maintain(
     due = [entry for entry in due if not any(statement_causes(snapshot, entry))]
     findings = examine(snapshot, due, judge, auto_apply=auto_apply)
     findings += _examine_no_longer_stale(snapshot, due) + refresh_corrections(snapshot, due)
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         checked = [apply_finding(change, finding) for finding in findings]
         renamed = _follow_renames(change)
         imported, _ = import_in(change, followed_files(change.before))
@@ -102,7 +102,7 @@ def maintain(
         checked=checked,
         orphans=unlinked,
         compacted=compacted,
-        orphan_tests=list(map(workspace.shown, orphan_test_paths)),
+        orphan_tests=list(map(workspace.display_path, orphan_test_paths)),
         imported=imported,
         error=fault.error if fault else None,
         message=fault.reason if fault else None,
@@ -110,12 +110,12 @@ def maintain(
     )
 
 
-def _examine_no_longer_stale(snapshot: Snapshot, due: list[Entry]) -> list[Finding]:
+def _examine_no_longer_stale(snapshot: Snapshot, due: list[Entry]) -> list[Examination]:
     """Entries that were flagged as stale, and whose code has come back."""
     due_ids = {entry.id for entry in due}
     return [
         examine_citations(snapshot, entry)
-        for entry in Corpus.of(snapshot).having("needs_review")
+        for entry in Corpus.of(snapshot).with_facet("needs_review")
         if (entry.needs_review or "").startswith(STALE_FLAG)
         and entry.id not in due_ids
         and entry.is_live(snapshot.now)
@@ -126,7 +126,7 @@ def _examine_no_longer_stale(snapshot: Snapshot, due: list[Entry]) -> list[Findi
 def _follow_renames(change: Change) -> list[Json]:
     """The digest stays, so text that changed on the way is still stale."""
     followed = []
-    for entry in Corpus.of(change.after).having("cites"):
+    for entry in Corpus.of(change.after).with_facet("cites"):
         states = citation_states(change.before, entry) if entry.is_live(change.before.now) else []
         moves = {cited_path(s.citation): s.path for s in states if s.path != cited_path(s.citation)}
         if not moves:
@@ -159,7 +159,7 @@ def _with_current_path(
 def _retire_expired(change: Change) -> list[str]:
     expired = [
         entry
-        for entry in Corpus.of(change.before).having("expires")
+        for entry in Corpus.of(change.before).with_facet("expires")
         if entry.state(change.workspace.local_now) == "expired"
     ]
     for entry in expired:

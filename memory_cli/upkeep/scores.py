@@ -84,7 +84,7 @@ def score_of(snapshot: Snapshot, entry: Entry) -> Score:
     return Score(
         id=entry.id,
         type=entry.type,
-        path=snapshot.workspace.shown(entry.path),
+        path=snapshot.workspace.display_path(entry.path),
         activation=activation,
         ema=round(activity.ema, 2),
         volatility=round(volatility, 4),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph
-from memory_cli.store.change import WriteOptions, changing
+from memory_cli.store.change import WriteOptions, open_change
 from memory_cli.store.reading import current
 from memory_cli.store.review import base_digest, file_proposal, read_reviews
 from memory_cli.store.workspace import Workspace
@@ -68,7 +68,7 @@ def test_a_memory_takes_its_edges_tests_and_reviews_along(project, wiki):
     project.memory("other", "Lunch is at noon.", edges=["old"])
     project.memory("third", "The office is in Oslo.", ["office"], must_not_return=["old"])
     wiki.write({"p": "[[old|day]]"})
-    with changing(Workspace(project.root), WriteOptions()) as change:
+    with open_change(Workspace(project.root), WriteOptions()) as change:
         for entry in map(Corpus.of(change.before).require, ("old", "other")):
             file_proposal(change, entry, "correction", {"content": "Changed."}, ["why"])
         change.apply("Propose")

@@ -11,7 +11,7 @@ def test_each_version_stays_what_a_copied_dict_would_be():
         edits = {
             path: chance.choice([None, b"", b"new"]) for path in chance.sample("abcdefghij", 2)
         }
-        versions.append((log.extended(edits), plain | edits))
+        versions.append((log.with_edits(edits), plain | edits))
     for log, plain in versions:
         assert (dict(log), len(log)) == (plain, len(plain))
         other, other_plain = chance.choice(versions)
@@ -21,5 +21,5 @@ def test_each_version_stays_what_a_copied_dict_would_be():
 
 
 def test_a_step_names_only_its_own_paths():
-    before = EditLog().extended({"a": b"1", "b": b"2"})
-    assert before.extended({"c": None}).paths_written_since(before) == {"c"}
+    before = EditLog().with_edits({"a": b"1", "b": b"2"})
+    assert before.with_edits({"c": None}).paths_written_since(before) == {"c"}

@@ -14,7 +14,7 @@ from memory_cli import Refused, Store
 from memory_cli.git import refs
 from memory_cli.index import refresh
 from memory_cli.store import checkpoint, journal, lock, work_tree
-from memory_cli.store.change import WriteOptions, changing
+from memory_cli.store.change import WriteOptions, open_change
 from memory_cli.store.reading import current, read
 from memory_cli.store.workspace import Workspace
 from tests.project import Project
@@ -55,7 +55,7 @@ def test_twenty_processes_each_update_another_field(project):
 
 
 def test_lock_times_out_and_names_its_holder(project):
-    with changing(Workspace(project.root), WriteOptions()):
+    with open_change(Workspace(project.root), WriteOptions()):
         run = project.spawn("add", "A fact.", "--untested", env={"MEMORY_CLI_LOCK_TIMEOUT": "0.1"})
         assert project.git("status", "--porcelain", "-uall").count(".write") == 0
     assert (run.json["error"], f"process {os.getpid()}" in run.json["message"]) == ("locked", True)
@@ -114,7 +114,7 @@ def test_writer_waits_for_a_reader_that_has_the_file_open(project, monkeypatch):
 
 def test_hand_edit_during_a_write_is_not_overwritten(project):
     project.memory("m", "Old.")
-    with changing(Workspace(project.root), WriteOptions()) as change:
+    with open_change(Workspace(project.root), WriteOptions()) as change:
         change.write_json("memories/m.json", change.read_json("memories/m.json") | {"priority": 1})
         project.memory("m", "Mine.")
         with pytest.raises(Refused, match=r"memories/m\.json was changed"):
@@ -154,7 +154,7 @@ def test_change_that_needs_one_name_for_a_file_and_a_folder_writes_nothing(proje
 
 @pytest.mark.posix
 def test_git_clean_under_a_writer_does_not_make_it_deny_its_change(project):
-    with changing(Workspace(project.root), WriteOptions()) as change:
+    with open_change(Workspace(project.root), WriteOptions()) as change:
         change.write("concepts/a.md", b"Text.\n")
         change.apply("Add a")
         shutil.rmtree(project.root / ".write")

@@ -227,7 +227,7 @@ def _find_newly_stale(
 ) -> list[NewlyStale]:
     old_ids = {new: old for old, new in new_ids.items()}
     found = []
-    for entry in Corpus.of(after).having("cites"):
+    for entry in Corpus.of(after).with_facet("cites"):
         if not entry.is_live(after.now):
             continue
         causes = staleness_of(after, entry).causes
@@ -238,7 +238,7 @@ def _find_newly_stale(
                 c for c in causes if c.key not in known or (c.contradictions and not known[c.key])
             )
         if reason := (new := Staleness(causes)).reason:
-            path = after.workspace.shown(entry.path)
+            path = after.workspace.display_path(entry.path)
             found.append(NewlyStale(entry.id, entry.type, path, reason, new.contradicted))
     found.sort(key=lambda stale: not stale.contradicted)
     return found

@@ -86,7 +86,7 @@ def describe_change(snapshot: Snapshot, pair: Pair) -> EntryChange:
     change = EntryChange(
         entry.id,
         entry.type,
-        snapshot.workspace.shown(entry.path),
+        snapshot.workspace.display_path(entry.path),
         entry.title if brief else entry.content,
         pinned,
     )
@@ -98,7 +98,7 @@ def describe_change(snapshot: Snapshot, pair: Pair) -> EntryChange:
         if old.id != new.id:
             change.renamed_from = old.id
         elif old.path != new.path:
-            change.renamed_from = snapshot.workspace.shown(old.path)
+            change.renamed_from = snapshot.workspace.display_path(old.path)
     return change
 
 
@@ -106,7 +106,7 @@ def profile_changes(before: Snapshot, after: Snapshot) -> list[ProfileChange]:
     old, new = _profile_lines(before), _profile_lines(after)
     changes = [
         ProfileChange(
-            after.workspace.shown(path),
+            after.workspace.display_path(path),
             [line for line in new.get(path, ()) if line not in old.get(path, ())],
             [line for line in old.get(path, ()) if line not in new.get(path, ())],
         )

@@ -50,7 +50,7 @@ def compare_recall(before: Snapshot, after: Snapshot, new_ids: Mapping[str, str]
         if failure and (not old_failure or _is_blocking(failure) > _is_blocking(old_failure)):
             outcomes.broken.append(failure)
         elif old_failure and not failure:
-            path = after.workspace.shown(cases[0].path)
+            path = after.workspace.display_path(cases[0].path)
             outcomes.fixed.append(Fixed(entry_id, probe.text, path, probe.kind))
         if old_cases and was != now:
             outcomes.rank_changes.append(RankChange(entry_id, probe.text, was, now))

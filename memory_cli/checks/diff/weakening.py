@@ -46,7 +46,7 @@ def weakened_tests(
             continue
         entry_id = new_ids.get(old.memory_id, old.memory_id)
         cases = Cases.of(after).for_entry(entry_id)
-        path = after.workspace.shown(cases[0].path if cases else old.path)
+        path = after.workspace.display_path(cases[0].path if cases else old.path)
         findings = dict.fromkeys(_findings(before, after, old, entry_id, cases))
         found += [
             Weakening(memory_id=entry_id, reason=reason, message=message, path=path)
@@ -62,7 +62,7 @@ def loosened_thresholds(after: Snapshot, settings: Sequence[SettingChange]) -> l
             message="format was removed, so tests follow the looser rules of a reference store."
             if change.setting == "format"
             else f"{change.setting} went {_describe_range(change.before, change.after)}.",
-            path=after.workspace.shown(layout.CONFIG),
+            path=after.workspace.display_path(layout.CONFIG),
         )
         for change in settings
         if _loosens(change)
@@ -84,7 +84,7 @@ def hidden_failures(before: Snapshot, after: Snapshot) -> list[Weakening]:
             memory_id=case.memory_id,
             reason="threshold",
             message=f"Its test ({probe.label}) passes only because {cause}.",
-            path=after.workspace.shown(layout.CONFIG),
+            path=after.workspace.display_path(layout.CONFIG),
         )
         for case in Cases.of(after).all()
         for probe in case.probes
@@ -179,7 +179,7 @@ def _replacements(snapshot: Snapshot, entry_id: str) -> list[str]:
     live: list[str] = []
     waiting, seen = [entry_id], {entry_id}
     while waiting:
-        for other in Corpus.of(snapshot).superseding(waiting.pop()):
+        for other in Corpus.of(snapshot).successors_of(waiting.pop()):
             if other.id not in seen:
                 seen.add(other.id)
                 (live if other.is_live(snapshot.now) else waiting).append(other.id)

@@ -35,7 +35,7 @@ def duplicate_ids(snapshot: Snapshot) -> Iterator[Fault]:
             other = min(ids.keys() - {path})
             how = "" if ids[other] == entry_id else ", but for case or Unicode form"
             message = (
-                f"{snapshot.workspace.shown(other)} also has the id '{entry_id}'{how}. "
+                f"{snapshot.workspace.display_path(other)} also has the id '{entry_id}'{how}. "
                 "Rename or remove one of them."
             )
             yield Fault("duplicate_id", path, message, line_of(snapshot.read(path), "id"), key)
@@ -121,7 +121,7 @@ def review_faults(snapshot: Snapshot) -> Iterator[Fault]:
     ids, first_with = Corpus.of(snapshot).ids(), dict[str, str]()
     for review in reviews:
         if (first := first_with.setdefault(review.id, review.path)) != review.path:
-            message = f"{snapshot.workspace.shown(first)} also has the id '{review.id}'."
+            message = f"{snapshot.workspace.display_path(first)} also has the id '{review.id}'."
             yield Fault("duplicate_id", review.path, f"{message} Remove one of them.")
         if review.status == "pending" and review.memory_id not in ids:
             yield Fault(

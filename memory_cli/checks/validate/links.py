@@ -22,7 +22,7 @@ def link_faults(snapshot: Snapshot, entries: Iterable[Entry]) -> Iterator[Notice
 
     Only a message's closing "Did you mean" depends on other files, so two states can be compared.
     """
-    checker = snapshot.derived(_LinkChecker)
+    checker = snapshot.memoize(_LinkChecker)
     for entry in entries:
         yield from checker.edge_faults(entry)
         for link in entry.links:

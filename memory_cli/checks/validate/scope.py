@@ -59,7 +59,7 @@ def affected_files(staged: Staged) -> set[str] | None:
             cases = Cases.of(side).index
             for path, target in zip(cases.column("path"), cases.column("target"), strict=True):
                 entries += corpus.like(target) if target and path in changed else ()
-    entries += [entry for name in names for entry in corpus.having(f"links:{name}")]
+    entries += [entry for name in names for entry in corpus.with_facet(f"links:{name}")]
     return (changed & store_paths(snapshot)) | {entry.path for entry in entries}
 
 
@@ -90,7 +90,7 @@ def entries_citing(snapshot: Snapshot, paths: set[str]) -> list[Entry]:
     code = code_of(snapshot)
     return [
         entry
-        for entry in Corpus.of(snapshot).having("cites")
+        for entry in Corpus.of(snapshot).with_facet("cites")
         if (may_follow_a_file(entry) and store_path(snapshot, entry.source or "") in paths)
         or any(
             store_path(snapshot, cited) in paths or not code.exists(cited)

@@ -76,7 +76,7 @@ def validate(
     shown, omitted = cut(problems, limit)
     return ValidateResult(
         ok=not any(strict or problem.severity == "error" for problem in problems),
-        page_count=len(Corpus.of(snapshot).index.having("page")),
+        page_count=len(Corpus.of(snapshot).index.with_facet("page")),
         edge_count=len(Graph.of(snapshot).edges()),
         problems=shown,
         omitted=omitted,
@@ -100,7 +100,9 @@ def find_problems(
         faults += between_files.conflicts(snapshot, compared)
         if more:
             message = f"{more:,} more changed memories were not compared for conflicts."
-            warnings.append(Notice("omitted", snapshot.workspace.shown(layout.MEMORIES), message))
+            warnings.append(
+                Notice("omitted", snapshot.workspace.display_path(layout.MEMORIES), message)
+            )
     return _problems(snapshot, (fault for fault in faults if named is None or fault.path in named))
 
 

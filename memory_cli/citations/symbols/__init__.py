@@ -23,16 +23,16 @@ def definitions(path: str, text: str, symbol: str) -> list[Definition]:
     if is_markdown(path):
         from memory_cli.citations.symbols.markdown import sections
 
-        return _named(sections(text), name) or definitions_by_shape(path, text, symbol)
+        return _with_name(sections(text), name) or definitions_by_shape(path, text, symbol)
     if is_makefile(path):
         from memory_cli.citations.symbols.make import make_definitions
 
-        found = _named(list(make_definitions(text)), name)
+        found = _with_name(list(make_definitions(text)), name)
         return _gather_parts(found, text) or definitions_by_shape(path, text, symbol)
     tree = _tree(path, text)
     if tree is None:
         return definitions_by_shape(path, text, symbol)
-    found = _named(tree.definitions(name.rpartition(".")[2]), name)
+    found = _with_name(tree.definitions(name.rpartition(".")[2]), name)
     if tree.language.grammar == "toml":
         return _gather_parts(found, text) or definitions_by_shape(path, text, symbol)
     if tree.language.grammar in ("c", "cpp"):
@@ -55,7 +55,7 @@ def definitions_by_shape(path: str, text: str, symbol: str) -> list[Definition]:
 
     parts = name_parts(symbol)
     found = definitions_by_pattern(suffix_of(path), text, parts[-1]) if parts else []
-    return _join_neighbours(_named(found, ".".join(parts)), text)
+    return _join_neighbours(_with_name(found, ".".join(parts)), text)
 
 
 def syntax_of_lines(path: str, text: str, span: Span) -> list[str] | None:
@@ -124,7 +124,7 @@ def _tree(path: str, text: str) -> "SyntaxTree | None":
     return parse(language, text)
 
 
-def _named(found: list[Definition], name: str) -> list[Definition]:
+def _with_name(found: list[Definition], name: str) -> list[Definition]:
     exact = [definition for definition in found if definition.name == name]
     return exact or [definition for definition in found if definition.name.endswith(f".{name}")]
 

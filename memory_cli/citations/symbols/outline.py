@@ -31,7 +31,7 @@ _ATTRIBUTE = re.compile(r"@(?!end\b|interface\b)\w|#\[|\[\w.*\]$|template\b")
 class Outline:
     def __init__(self, suffix: str, text: str) -> None:
         self.by_indent = suffix in _INDENTED
-        self.lines = re.sub(_noise(suffix), _blanked, text).split("\n")
+        self.lines = re.sub(_noise(suffix), _blank_out, text).split("\n")
 
     def indent(self, row: int) -> int:
         return len(self.lines[row]) - len(self.lines[row].lstrip())
@@ -89,7 +89,7 @@ def _noise(suffix: str) -> str:
     return "|".join((_SLASHES, _TRIPLE, _RAW, _DOUBLE, _CHARACTER))
 
 
-def _blanked(found: re.Match[str]) -> str:
+def _blank_out(found: re.Match[str]) -> str:
     """A comment becomes space, and a string a pair of brackets that spans the same lines."""
     breaks = "\n" * found[0].count("\n")
     return breaks if found[0].startswith(("//", "/*", "#", "--")) else f"[{breaks}]"

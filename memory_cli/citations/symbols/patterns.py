@@ -40,7 +40,7 @@ def definitions_by_pattern(suffix: str, text: str, name: str) -> list[Definition
     outline = Outline(suffix, text)
     rows = [r for r, line in enumerate(outline.lines) if name in line and len(line) < _LINE_CHARS]
     word = rf"{re.escape(name)}(?![\w$]|[?!](?![:=]))"
-    heads = list(_declared(outline, rows, word))
+    heads = list(_find_declarations(outline, rows, word))
     if suffix in _BARE_FUNCTIONS:
         heads += _bare_functions(outline, [r for r in rows if r not in dict(heads)], word)
     heads = heads or list(_variables(outline, rows, word))
@@ -56,7 +56,7 @@ def definitions_by_pattern(suffix: str, text: str, name: str) -> list[Definition
     return found
 
 
-def _declared(outline: Outline, rows: list[int], word: str) -> Iterator[tuple[int, str]]:
+def _find_declarations(outline: Outline, rows: list[int], word: str) -> Iterator[tuple[int, str]]:
     """After a keyword, as in `pub fn name`, `func (s *Server) name` or `def self.name`."""
     shape = re.compile(
         rf"{_LEAD}#?(?:{_KEYWORDS})\b!?[\s*&]*{_GENERICS}?\s*{_RECEIVER}{_OWNER}{word}"

@@ -1,6 +1,6 @@
 """What several of the text views say."""
 
-from memory_cli.results import clipped, plural
+from memory_cli.results import clip, plural
 
 SIGNIFICANT = 0.05
 _QUERY_CHARS = 200
@@ -8,7 +8,7 @@ _QUERY_CHARS = 200
 
 def one_line(query: str) -> str:
     """A logged prompt may be pages long."""
-    return clipped(query, _QUERY_CHARS)
+    return clip(query, _QUERY_CHARS)
 
 
 def record(wins: int, losses: int, ties: int, p_value: float) -> str:

@@ -50,7 +50,7 @@ def run(args: Namespace) -> Comparison:
 def view(result: Comparison, screen: Screen) -> None:
     screen.table(
         ["", "recall", f"nDCG@{result.k}", "MRR", "side"],
-        [_standing("A", result.a), _standing("B", result.b)],
+        [_side_row("A", result.a), _side_row("B", result.b)],
     )
     record = _wording.record(result.wins, result.losses, result.ties, result.p_value)
     asked = plural(result.queries, "query", "queries")
@@ -66,7 +66,7 @@ def view(result: Comparison, screen: Screen) -> None:
         screen.line((f"and {result.omitted:,} more, which --all lists", "dim"))
 
 
-def _standing(letter: str, side: SideScores) -> list[str]:
+def _side_row(letter: str, side: SideScores) -> list[str]:
     figures = (side.recall, side.ndcg, side.mrr)
     return [letter, *("-" if value is None else f"{value:.3f}" for value in figures), side.name]
 

@@ -9,7 +9,7 @@ from memory_cli.index.corpus import Corpus
 from memory_cli.index.facets import plain_content
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.store import layout
-from memory_cli.store.change import WriteOptions, Written, changing
+from memory_cli.store.change import WriteOptions, Written, open_change
 from memory_cli.store.profile_lines import fact_of, facts_in, profile_text
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.store.workspace import Workspace
@@ -50,7 +50,10 @@ def show_profile(snapshot: Snapshot) -> Profiles:
     def one(of: str) -> Profile:
         text, cap = profile_text(snapshot, of), snapshot.config["profile.max_chars"]
         return Profile(
-            snapshot.workspace.shown(layout.PROFILES[of]), facts_in(text), _count_chars(text), cap
+            snapshot.workspace.display_path(layout.PROFILES[of]),
+            facts_in(text),
+            _count_chars(text),
+            cap,
         )
 
     corpus = Corpus.of(snapshot)
@@ -104,8 +107,8 @@ def remove_line(workspace: Workspace, of: str, match: str, write: WriteOptions) 
 
 
 def _apply_edit(workspace: Workspace, of: str, edit: _Edit, write: WriteOptions) -> ProfileEdit:
-    path, shown = layout.PROFILES[of], workspace.shown(layout.PROFILES[of])
-    with changing(workspace, write) as change:
+    path, shown = layout.PROFILES[of], workspace.display_path(layout.PROFILES[of])
+    with open_change(workspace, write) as change:
         old, cap = profile_text(change.before, of), change.before.config["profile.max_chars"]
         lines = old.splitlines(keepends=True)
         status, previous = edit(lines)

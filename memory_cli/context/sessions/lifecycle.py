@@ -12,7 +12,7 @@ from memory_cli.context.sessions.log import RATINGS, Session, learning_index, lo
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice, UsageError
 from memory_cli.store import fields, usage
-from memory_cli.store.change import WriteOptions, Written, changing
+from memory_cli.store.change import WriteOptions, Written, open_change
 from memory_cli.store.ids import generate_id
 from memory_cli.store.secrets import mask
 from memory_cli.store.snapshot import Snapshot
@@ -98,7 +98,7 @@ def end(
     given = {"branch": branch, "task": task or begun.task, "learning_index": index}
     details = {name: value for name, value in given.items() if value is not None}
     # Forced: a handover must not be refused as a duplicate of an earlier one.
-    with changing(workspace, with_force(write)) as change:
+    with open_change(workspace, with_force(write)) as change:
         number = 1 + max((each.number for each in handovers(change.before)), default=0)
         content = _handover_text(summary, next_step)
         # One word: an id is searched, and its year would match every date of that year.
@@ -134,7 +134,7 @@ def end(
         message = "There is no learning index: `session start` was given none of these ratings."
         written.warnings.append(Notice("no_start_ratings", "", message))
     return EndResult(
-        "ended", begun.session, added.id, workspace.shown(added.path), index, **vars(written)
+        "ended", begun.session, added.id, workspace.display_path(added.path), index, **vars(written)
     )
 
 
@@ -147,13 +147,13 @@ def resume(snapshot: Snapshot) -> ResumeResult:
     changes = changes_since(snapshot, last.entry)
     if changes is None:
         message = "What has changed is not known: this handover is in no commit that can be read."
-        warnings.append(Notice("no_baseline", workspace.shown(last.entry.path), message))
+        warnings.append(Notice("no_baseline", workspace.display_path(last.entry.path), message))
     return ResumeResult(
         "resumed",
         branch=last.text("branch"),
         session=last.entry.session,
         id=last.entry.id,
-        path=workspace.shown(last.entry.path),
+        path=workspace.display_path(last.entry.path),
         ended_at=last.entry.occurred_at,
         task=last.text("task"),
         summary=summary if mark else last.entry.content,

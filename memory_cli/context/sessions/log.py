@@ -133,8 +133,10 @@ def list_conclusions(snapshot: Snapshot, limit: int = LISTED) -> Conclusions:
         return max((episode.occurred_at or "" for episode in episodes), default="")
 
     found = [
-        Conclusion(e.id, e.content, snapshot.workspace.shown(e.path), e.targets("derived_from"))
-        for e in corpus.having("relation:derived_from")
+        Conclusion(
+            e.id, e.content, snapshot.workspace.display_path(e.path), e.targets("derived_from")
+        )
+        for e in corpus.with_facet("relation:derived_from")
         if e.is_live(snapshot.now)
     ]
     shown, omitted = cut(sorted(found, key=latest_episode, reverse=True), min(limit, MOST_LISTED))

@@ -72,7 +72,7 @@ class GraphLane(Lane):
     def _is_traversable(self, entry: Entry) -> bool:
         """Whether it is live and no hub. Its links are counted by name, without resolving them."""
         if entry.path not in self._hubs:
-            having = self._corpus.index.having
-            inward = sum(len(having(f"links:{name}")) for name in names_of(entry))
+            with_facet = self._corpus.index.with_facet
+            inward = sum(len(with_facet(f"links:{name}")) for name in names_of(entry))
             self._hubs[entry.path] = inward + len(names_linked_by(entry)) > _HUB_LINKS
         return not self._hubs[entry.path] and entry.is_live(self._corpus.snapshot.now)

@@ -74,7 +74,7 @@ class LexicalLane(Lane):
             for word in content_words(words)
         }
 
-    def having_all(self, words: list[Word]) -> set[int]:
+    def documents_with_all(self, words: list[Word]) -> set[int]:
         """The documents that have each content word, and each part of one that has parts."""
         found = map(self.scores_by_word, (words, split_compounds(words)))
         rarest_first = sorted((scores for each in found for scores in each.values()), key=len)

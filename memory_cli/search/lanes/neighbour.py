@@ -40,7 +40,7 @@ class NeighbourLane(Lane):
     def _session(self, name: str) -> tuple[Scores, dict[int, list[int]]]:
         """A weight from 0 to 1 for each turn's length, and the turns by position."""
         if name not in self._members:
-            numbers = self._index.having(f"session:{name}")
+            numbers = self._index.with_facet(f"session:{name}")
             lengths, positions = map(self._index.column, ("length", "position"))
             mean = sum(lengths[number] for number in numbers) / len(numbers)
             turns: dict[int, list[int]] = {}

@@ -75,7 +75,7 @@ class SemanticLane(Lane):
         if query.subject:
             cosines = (cosines + self._all_cosines(query.subject)) / 2
         chance = self._embedder.model.chance
-        spread = Spread.of(cosines).pooled(
+        spread = Spread.of(cosines).pool_with(
             chance, _CHANCE_ENTRIES / (_CHANCE_ENTRIES + len(cosines))
         )
         near = self._nearest(cosines, self._depth)

@@ -8,7 +8,7 @@ from memory_cli.text.analysis import Word, split_compounds
 class TriggerLane(Lane):
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._has_triggers = bool(corpus.index.having("triggers"))
+        self._has_triggers = bool(corpus.index.with_facet("triggers"))
 
     def scores(self, query: Query, fused: Fused) -> Scores:
         return dict.fromkeys(self.matches(query.words), 1.0)
@@ -24,7 +24,7 @@ class TriggerLane(Lane):
         return {
             number
             for start in starts
-            for number in corpus.index.having(f"trigger:{start}")
+            for number in corpus.index.with_facet(f"trigger:{start}")
             for phrase in map(corpus.analyzer.words, corpus.entry_at(number).triggers)
             if phrase
             and (_join_terms(phrase) in whole or _join_terms(split_compounds(phrase)) in apart)

@@ -46,7 +46,7 @@ def keep_queries(snapshot: Snapshot, queries: Iterable[str]) -> None:
 
 
 def _embedder_or_refusal(snapshot: Snapshot) -> Embedder | Refused | None:
-    return snapshot.derived(_load) if snapshot.config["search.semantic"] else None
+    return snapshot.memoize(_load) if snapshot.config["search.semantic"] else None
 
 
 def _load(snapshot: Snapshot) -> Embedder | Refused:

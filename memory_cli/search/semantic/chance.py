@@ -67,7 +67,7 @@ class Spread(NamedTuple):
         """The cosine that has this z-score."""
         return self.mean + deviations * self.deviation
 
-    def pooled(self, other: "Spread", share: float) -> "Spread":
+    def pool_with(self, other: "Spread", share: float) -> "Spread":
         """The spread of a mixture, of which `other` is this share."""
         mean = (1 - share) * self.mean + share * other.mean
         ours, theirs = (s.deviation**2 + (s.mean - mean) ** 2 for s in (self, other))

@@ -113,7 +113,7 @@ class Resolver:
     def has_file(self, path: str) -> bool:
         from memory_cli.store.pages.other_files import OtherFiles
 
-        return self.snapshot.derived(OtherFiles).has(path)
+        return self.snapshot.memoize(OtherFiles).has(path)
 
     def _by_place(self, key: str) -> dict[str, Entry]:
         if key not in self._near:

@@ -21,7 +21,7 @@ _FINAL_FAILURES = ("judge_budget", "judge_failed", "judge_timeout")
 
 
 @dataclass
-class Finding:
+class Examination:
     entry: Entry
     # The entry's digest when it was examined.
     base: str
@@ -37,9 +37,9 @@ class Finding:
 
 def examine(
     snapshot: Snapshot, entries: Sequence[Entry], judge: Judge | None, *, auto_apply: bool = False
-) -> list[Finding]:
+) -> list[Examination]:
     findings = []
-    stopped: Finding | None = None
+    stopped: Examination | None = None
     for done, entry in enumerate(entries, 1):
         if judge is None or _doubt(snapshot, entry):
             findings.append(examine_citations(snapshot, entry))
@@ -54,9 +54,9 @@ def examine(
     return findings
 
 
-def examine_citations(snapshot: Snapshot, entry: Entry) -> Finding:
+def examine_citations(snapshot: Snapshot, entry: Entry) -> Examination:
     renewal = renew(snapshot, entry.citations, stale=False)
-    finding = Finding(entry, base_digest(snapshot, entry), "revalidated", renewal)
+    finding = Examination(entry, base_digest(snapshot, entry), "revalidated", renewal)
     states = {found.state for found in citation_states(snapshot, entry)}
     if against := "; ".join(filter(None, (stale_reason(snapshot, entry), renewal.losses))):
         finding.outcome, finding.reason = "flagged_needs_review", STALE_FLAG + against
@@ -68,19 +68,19 @@ def examine_citations(snapshot: Snapshot, entry: Entry) -> Finding:
     return finding
 
 
-def refresh_corrections(snapshot: Snapshot, examined: Sequence[Entry]) -> list[Finding]:
+def refresh_corrections(snapshot: Snapshot, examined: Sequence[Entry]) -> list[Examination]:
     """A judge is spared the entries whose correction waits, but the code may have moved on."""
-    reviews = snapshot.derived(read_reviews)[0]
+    reviews = snapshot.memoize(read_reviews)[0]
     waiting = {r.memory_id for r in reviews if r.status == "pending" and is_from_code(r)}
     waiting -= {entry.id for entry in examined}
     return [
         examine_citations(snapshot, entry)
-        for entry in (Corpus.of(snapshot).having("cites") if waiting else ())
+        for entry in (Corpus.of(snapshot).with_facet("cites") if waiting else ())
         if entry.id in waiting and entry.is_live(snapshot.now) and stale_reason(snapshot, entry)
     ]
 
 
-def confirm_entry(snapshot: Snapshot, entry: Entry, *, force: bool) -> Finding:
+def confirm_entry(snapshot: Snapshot, entry: Entry, *, force: bool) -> Examination:
     """The user confirms that the entry holds, so its citations are anchored to today's code."""
     if doubt := _doubt(snapshot, entry):
         raise Refused(
@@ -96,7 +96,7 @@ def confirm_entry(snapshot: Snapshot, entry: Entry, *, force: bool) -> Finding:
             f"with `memory-cli update {entry.id} --cite PATH`, or pass --unset citations to that.",
             id=entry.id,
         )
-    return Finding(entry, base_digest(snapshot, entry), "revalidated", renewal)
+    return Examination(entry, base_digest(snapshot, entry), "revalidated", renewal)
 
 
 def _doubt(snapshot: Snapshot, entry: Entry) -> str:
@@ -107,7 +107,7 @@ def _doubt(snapshot: Snapshot, entry: Entry) -> str:
 
 def _examine_with_judge(
     snapshot: Snapshot, entry: Entry, judge: Judge, auto_apply: bool, is_alone: bool
-) -> Finding:
+) -> Examination:
     # Both are taken before the call, so that they stand for what the judge saw.
     base, renewal = base_digest(snapshot, entry), renew(snapshot, entry.citations, stale=True)
     exhibits = gather_exhibits(snapshot, entry)
@@ -123,10 +123,10 @@ def _examine_with_judge(
         verdict.proposed = None
     if verdict.verdict != "valid":
         renewal = Renewal(entry.citations, [])
-    return Finding(entry, base, verdict.outcome(auto_apply), renewal, verdict.summary, verdict)
+    return Examination(entry, base, verdict.outcome(auto_apply), renewal, verdict.summary, verdict)
 
 
 def _undecided_finding(
     entry: Entry, outcome: str, error: str | None, reason: str | None
-) -> Finding:
-    return Finding(entry, "", outcome, Renewal(entry.citations, []), reason, error=error)
+) -> Examination:
+    return Examination(entry, "", outcome, Renewal(entry.citations, []), reason, error=error)

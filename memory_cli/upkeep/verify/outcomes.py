@@ -15,7 +15,7 @@ from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry
 from memory_cli.store.review import base_digest, file_proposal, read_reviews
 from memory_cli.store.workspace import Workspace
-from memory_cli.upkeep.verify.examination import Finding
+from memory_cli.upkeep.verify.examination import Examination
 from memory_cli.upkeep.verify.verdict import JudgeVerdict
 
 
@@ -43,11 +43,11 @@ class EntryCheck:
         return any(citation.state == "missing" for citation in self.citations)
 
 
-def apply_finding(change: Change, finding: Finding, *, confirmed: bool = False) -> EntryCheck:
+def apply_finding(change: Change, finding: Examination, *, confirmed: bool = False) -> EntryCheck:
     """A refusal leaves this entry unchanged and is reported, so that the others go on."""
     entry = finding.entry
     checked = EntryCheck(
-        entry.id, finding.outcome, change.workspace.shown(entry.path), finding.reason
+        entry.id, finding.outcome, change.workspace.display_path(entry.path), finding.reason
     )
     checked.error, checked.verdict = finding.error, finding.verdict
     if finding.error:
@@ -85,7 +85,7 @@ def _advice(entry: Entry, checked: EntryCheck) -> str:
     return ways_on(entry.id, is_page=entry.is_page, contradicted=checked.contradicted)
 
 
-def _require_unchanged(change: Change, finding: Finding) -> Entry:
+def _require_unchanged(change: Change, finding: Examination) -> Entry:
     entry = Corpus.of(change.before).require(finding.entry.id)
     same = entry.citations == finding.entry.citations
     if not same or base_digest(change.before, entry) != finding.base:
@@ -95,7 +95,7 @@ def _require_unchanged(change: Change, finding: Finding) -> Entry:
 
 
 def _edit_entry(
-    change: Change, entry: Entry, finding: Finding, checked: EntryCheck, confirmed: bool
+    change: Change, entry: Entry, finding: Examination, checked: EntryCheck, confirmed: bool
 ) -> None:
     verdict, flag = finding.verdict, entry.needs_review
     if verdict and checked.outcome == "reworded":
@@ -139,7 +139,7 @@ def _edit_entry(
 
 def _warn_of_corrections(change: Change, entry: Entry) -> None:
     """The entry was found to hold, but closing a proposal is a person's decision."""
-    for review in change.before.derived(read_reviews)[0]:
+    for review in change.before.memoize(read_reviews)[0]:
         is_open = (review.memory_id, review.kind, review.status) == (
             entry.id,
             "correction",

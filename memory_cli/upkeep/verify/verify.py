@@ -8,7 +8,7 @@ from memory_cli.citations import citation_states
 from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Answer, Judge, Packet
 from memory_cli.results import Notice, UsageError, plural
-from memory_cli.store.change import WriteOptions, Written, changing, require_writable
+from memory_cli.store.change import WriteOptions, Written, open_change, require_writable
 from memory_cli.store.entry import Entry
 from memory_cli.store.reading import current
 from memory_cli.store.review import base_digest, read_reviews
@@ -50,7 +50,7 @@ def verify(
     else:
         findings = examine(snapshot, entries, judge, auto_apply=auto_apply)
         findings += refresh_corrections(snapshot, entries) if ids is None else []
-    with changing(workspace, write) as change:
+    with open_change(workspace, write) as change:
         results = [apply_finding(change, finding, confirmed=confirm) for finding in findings]
         names = results[0].id if len(results) == 1 else plural(len(results), "entry", "entries")
         written = change.apply(f"{'Confirm' if confirm else 'Verify'} {names}")
@@ -107,7 +107,7 @@ def missing_file_warnings(snapshot: Snapshot, results: list[EntryCheck]) -> list
 
 def unknown_warnings(snapshot: Snapshot) -> list[Notice]:
     """Warn that what is due leaves out the citations which this checkout cannot see."""
-    live = [e for e in Corpus.of(snapshot).having("cites") if e.is_live(snapshot.now)]
+    live = [e for e in Corpus.of(snapshot).with_facet("cites") if e.is_live(snapshot.now)]
     unknown = [s for e in live for s in citation_states(snapshot, e) if s.state == "unknown"]
     if not unknown:
         return []
