@@ -1,5 +1,6 @@
 """Bring pages into the store, byte for byte."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -164,16 +165,18 @@ class _Ingestion:
     def _coming_failures(self) -> Iterator[Notice]:
         """What is a warning here is an error to `validate`, unless the config says otherwise."""
         severity = self.config.table("validate.severity")
-        for code in ONLY_WARNINGS:
-            count = sum(any(n.code == code for n in page.warnings) for page in self.outcomes)
-            if count and severity.get(code, "error") == "error":
-                message = (
-                    f"`validate` will fail with {code} for {plural(count, 'page')}. To allow that, "
-                    f'put "validate": {{"severity": {{"{code}": "warning"}}}} in this file.'
-                )
-                yield Notice(
-                    "will_not_validate", self.change.workspace.display_path(layout.CONFIG), message
-                )
+        pages = Counter(code for page in self.outcomes for code in {n.code for n in page.warnings})
+        codes = [c for c in ONLY_WARNINGS if pages[c] and severity.get(c, "error") == "error"]
+        if codes:
+            # One setting for all: of two "validate" keys, the second would undo the first.
+            setting = json.dumps({"severity": severity | dict.fromkeys(codes, "warning")})
+            counts = " and ".join(f"{code} for {plural(pages[code], 'page')}" for code in codes)
+            yield Notice(
+                "will_not_validate",
+                self.change.workspace.display_path(layout.CONFIG),
+                f'`validate` will fail with {counts}. To allow that, put "validate": {setting} '
+                "in this file.",
+            )
 
     def _warn(self) -> None:
         """After the last page, since a link may lead to one that came later."""

@@ -5,15 +5,13 @@ entry, to a web or mail address, or nowhere.
 """
 
 import re
-from functools import cache
 from typing import Any
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from memory_cli.report import syntax
 from memory_cli.store.entry import Entry, Link
 from memory_cli.store.pages.links import wikilink
 from memory_cli.store.pages.resolve import Resolver, is_url
@@ -21,7 +19,6 @@ from memory_cli.store.pages.resolve import Resolver, is_url
 # Text, or [tag, attributes, *children].
 Node = str | list[Any]
 
-_WIKILINK = re.compile(r"!?\[\[([^\[\]\n]++)\]\](?!\()")
 _OPENABLE = re.compile(r"(?i)https?://|mailto:")
 # Emphasis nests without limit, and those who read the tree recurse.
 _DEEPEST = 40
@@ -29,26 +26,8 @@ _DEEPEST = 40
 
 def markdown_tree(text: str, page: Entry, resolver: Resolver) -> list[Node]:
     """`text` is the part of the page to show."""
-    env: dict[str, Any] = {}
-    tokens = _parser().parse(text, env)
-    return _TreeBuilder(page, resolver, env.get("references", {})).build(tokens)
-
-
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("link", "wikilink", _read_wikilink)
-    return parser
-
-
-def _read_wikilink(state: StateInline, silent: bool) -> bool:
-    found = _WIKILINK.match(state.src, state.pos, state.posMax)
-    if found is None:
-        return False
-    if not silent:
-        state.push("wikilink", "", 0).content = found[1]
-    state.pos = found.end()
-    return True
+    tokens, definitions = syntax.parse(text)
+    return _TreeBuilder(page, resolver, definitions).build(tokens)
 
 
 class _TreeBuilder:
@@ -75,6 +54,8 @@ class _TreeBuilder:
     def _attributes(self, token: Token) -> dict[str, Any]:
         if token.tag == "a":
             return self._destination(str(token.attrs["href"]))
+        if token.type == "callout_title_open":
+            return {"class": "callout-title"}
         return {"start": token.attrs["start"]} if "start" in token.attrs else {}
 
     def _leaves(self, token: Token) -> list[Node]:
@@ -82,7 +63,11 @@ class _TreeBuilder:
             case "inline":
                 return self.build(token.children or [])
             case "wikilink":
-                return [self._wikilink(token.content)]
+                return [self._wikilink(token.content, embedded=token.markup.startswith("!"))]
+            case "comment":
+                return [["comment", {}, token.content.strip()]]
+            case "footnote":
+                return [["sup", {}, token.content]]
             case "image":
                 return [["img", {}, token.content or unquote(str(token.attrs["src"]))]]
             case "fence" | "code_block":
@@ -95,7 +80,7 @@ class _TreeBuilder:
                 return ["\n"]
         return [token.content] if token.content else []
 
-    def _wikilink(self, typed: str) -> Node:
+    def _wikilink(self, typed: str, *, embedded: bool) -> Node:
         spans = wikilink(typed, 0, len(typed))
         if not spans:
             return f"[[{typed}]]"
@@ -104,6 +89,9 @@ class _TreeBuilder:
         defined = self._definitions.get(normalizeReference(typed))
         if defined and "entry" not in destination:
             destination = self._destination(defined["href"])
+        if embedded and "entry" not in destination:
+            # What follows the bar is a size, and no label.
+            return ["embed", {}, spans[0].link["target"]]
         return ["a", destination, typed.partition("|")[2].strip() or typed]
 
     def _destination(self, href: str) -> dict[str, str]:

@@ -49,6 +49,36 @@ def test_html_stays_text_and_only_web_links_are_links(visit, project):
     expect(body.locator("a")).to_have_attribute("href", "https://example.invalid/")
 
 
+def test_what_vaults_add_to_markdown(visit, project):
+    text = (
+        "%% a draft\n\n# with [[start]] %%\n\nOne[^1] and two[^b]. ^intro\n\n"
+        "[^1]: https://example.invalid/\n[^b]: Two words.\n\n"
+        "- [ ] open\n- [x] done\n\n> [!tip]- Try `it`\n> Today.\n\n> [!NOTE]\n> Plain.\n\n"
+        "![[map.png|100]] `%% code %%` and 100%% sure"
+    )
+    page, body = open_page(visit, project, text)
+    wanted = {
+        ".comment": ["Comment: a draft # with [[start]]"],
+        "sup": ["1", "b", "1", "b"],
+        "li": ["☐ open", "☑ done"],
+        ".callout-title": ["Tip: Try it", "Note"],
+        "blockquote p": ["Today.", "Plain."],
+        ".tag": ["Embed: map.png"],
+        "a": [],
+    }
+    assert {selector: body.locator(selector).all_inner_texts() for selector in wanted} == wanted
+    expect(body).to_contain_text("%% code %% and 100%% sure")
+    expect(page.locator("#entries .clamped")).to_have_text("Start One1 and twob.")
+
+
+def test_a_tag_lists_those_nested_under_it(visit, project):
+    for name, tag in {"a": "ops", "b": "Ops/tls", "c": "opsgenie"}.items():
+        project.write(f"concepts/{name}.md", f"Renew it. #{tag}\n")
+    page = visit(project)
+    page.get_by_role("button", name="ops", exact=True).click()
+    assert listed(page) == ["concepts/a", "concepts/b"]
+
+
 def test_deep_nesting_and_a_secret_split_by_markup(visit, project):
     text = f"{'*' * 3000}deep{'*' * 3000}\n\npostgres://app:s3cr3t*pw9*x@db/x"
     page, body = open_page(visit, project, text)

@@ -1,10 +1,11 @@
 // A page, from the tree that markdown.py makes of it: text, or [tag, attributes, ...children].
 
-const INLINE_TAGS = new Set(["a", "code", "em", "s", "strong"]);
+const INLINE_TAGS = new Set(["a", "code", "em", "s", "strong", "sup"]);
 
 function plainText(node) {
   if (typeof node === "string") return node;
   const [tag, , ...children] = node;
+  if (tag === "comment") return "";
   return children.map(plainText).join("") + (INLINE_TAGS.has(tag) ? "" : "\n");
 }
 
@@ -17,6 +18,9 @@ function markdownView(node) {
   const children = rest.map(markdownView);
   if (tag === "a") return markdownLink(attributes, children);
   if (tag === "img") return html("span.tag", "Image: ", children);
+  if (tag === "embed") return html("span.tag", "Embed: ", children);
+  // Set apart, but not hidden: search and agents read a comment too.
+  if (tag === "comment") return html("span.comment", "Comment: ", children);
   if (tag === "table") return html("div.wide", { tabindex: 0 }, html("table", children));
   if (!/^h\d$/.test(tag)) return html(tag, attributes, children);
   // The panel's own title is an h2.

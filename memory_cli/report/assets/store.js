@@ -74,7 +74,8 @@ function stateBadges(entry) {
 
 /** Enough to tell what it is about. Of a page, that is its summary or its first paragraph. */
 function gist({ summary, content, markdown }) {
-  const isProse = ([tag, , ...parts]) => tag === "p" && parts.some((part) => part[0] !== "img");
+  const isWords = (part) => !["img", "embed"].includes(part[0]) && plainText(part).trim();
+  const isProse = ([tag, , ...parts]) => tag === "p" && parts.some(isWords);
   const first = markdown.find(isProse) ?? markdown.find(([tag]) => !/^h\d$/.test(tag)) ?? "";
   return shorten(summary || (content || plainText(first)).trim(), 300);
 }

@@ -40,7 +40,8 @@ function matchRank(entry, words) {
 
 /** The filter that a link elsewhere in the report has set, as [label, test], if there is one. */
 function scopeOf({ tag, worst, unlinked, use }) {
-  if (tag) return [`tag ${tag}`, (entry) => entry.tags.includes(tag)];
+  const isUnder = (name) => `${folded(name)}/`.startsWith(`${folded(tag)}/`);
+  if (tag) return [`tag ${tag}`, (entry) => entry.tags.some(isUnder)];
   if (worst) return [worst, (entry) => entry.states[0].name === worst];
   if (unlinked) return ["without a link", (entry) => entry.live && !entry.neighbours.size];
   if (!use) return [];

@@ -54,6 +54,11 @@ class Body:
     def is_code(self, offset: int) -> bool:
         return bisect_right(self._code_bounds, offset) % 2 == 1
 
+    def asides(self) -> Iterator[tuple[int, int]]:
+        """The start and end of each comment and template command."""
+        bounds = self._scanner.aside_bounds
+        return zip(bounds[::2], bounds[1::2], strict=True)
+
     def links(self) -> list[Link]:
         used = self.labels | {self.label_of(f) for f in self.link_spans if f.syntax == "wiki"}
         defined = {

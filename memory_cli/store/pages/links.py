@@ -68,11 +68,11 @@ class Scanner:
         self.labels: set[str] = set()
         self.hashtags: list[str] = []
         # The starts and ends, in turn, of Obsidian's comments and of template commands.
-        self._aside_bounds: list[int] = []
+        self.aside_bounds: list[int] = []
         self._unclosed_asides: set[str] = set()
 
     def is_aside(self, offset: int) -> bool:
-        return bisect_right(self._aside_bounds, offset) % 2 == 1
+        return bisect_right(self.aside_bounds, offset) % 2 == 1
 
     def paragraph(self, position: int, end: int) -> None:
         text, opened = self.text, list[int]()
@@ -125,7 +125,7 @@ class Scanner:
             if (close := self.text.find(_CLOSERS[mark[0]], mark.end())) < 0:
                 self._unclosed_asides.add(mark[0])
             else:
-                self._aside_bounds += [mark.start(), close + 2]
+                self.aside_bounds += [mark.start(), close + 2]
 
     def _close_bracket(self, start: int, position: int, end: int) -> int:
         after = self._inline(position, end)

@@ -1,5 +1,7 @@
 """A vault as Obsidian and Templater users keep it."""
 
+import json
+
 import pytest
 
 from memory_cli.store.pages.parse import frontmatter_values, parse_page
@@ -71,10 +73,10 @@ def test_a_tag_finds_those_nested_under_it(project):
 
 def test_ingest_says_how_to_allow_what_validate_would_fail(project, tmp_path):
     (tmp_path / "vault").mkdir()
-    (tmp_path / "vault/long.md").write_text("Many words. " * 500)
+    (tmp_path / "vault/long.md").write_text("Many words. " * 500 + "[[unwritten]]")
     result = project.ok("ingest", "--dir", tmp_path / "vault")
     assert warning_codes(result) == ["will_not_validate"]
-    assert '{"oversized_page": "warning"}' in result["warnings"][0]["message"]
+    setting = result["warnings"][0]["message"].partition("put ")[2].removesuffix(" in this file.")
     project.fails("validate")
-    project.configure(validate={"severity": {"oversized_page": "warning"}})
+    project.configure(**json.loads(f"{{{setting}}}"))
     project.ok("validate")
