@@ -31,7 +31,7 @@ from memory_cli.store.reading import current
 
 # The floors for the real prompts' precision, silent, answered and foreign.
 TARGETS = {False: (0.50, 0.85, 0.40, 0.90), True: (0.55, 0.88, 0.50, 0.95)}
-PLAIN_TARGET, TASKS_TARGET, COST_TARGET = 0.80, 0.25, 1.2
+PLAIN_TARGET, PLAIN_SILENT_TARGET, TASKS_TARGET, COST_TARGET = 0.80, 0.90, 0.25, 1.2
 CURVE = (0.1, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.7)
 REAL, FOREIGN = ("real", "own"), ("real", "foreign tasks")
 PLAIN, TASKS = ("plain", "own"), ("tasks", "own")
@@ -123,7 +123,7 @@ def meets_targets(bench: Bench, all_trials: list[Trial]) -> bool:
     print_row("prompts, store", Figures._fields)
     for key, figures in got.items():
         print_row(", ".join(key), figures)
-    pairs = [(got[PLAIN].answered, PLAIN_TARGET)]
+    pairs = [(got[PLAIN].answered, PLAIN_TARGET), (got[PLAIN].silent, PLAIN_SILENT_TARGET)]
     if REAL in got:
         print_curve(bench, all_trials)
         pairs += zip((*got[REAL][:3], got[FOREIGN].silent), TARGETS[bench.semantic], strict=True)
