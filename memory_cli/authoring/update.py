@@ -49,6 +49,8 @@ def update_in(
     before = change.after
     read = partial(read_given, before, allow_secret="secret" in change.options.allow)
     fields, test, links, typos = read(with_overrides(before, given, entry))
+    if "content" in fields and not fields["content"].strip(". …"):
+        raise invalid_candidate("The content is only a placeholder. Give the new text.")
     if more_queries:
         asked = test.get("queries") or editing.queries_of(change, entry.id)
         more = read({"queries": list(more_queries)}).test["queries"]

@@ -72,6 +72,7 @@ class StaleCause(NamedTuple):
     source: str
     reason: str
     contradictions: tuple[Contradiction, ...] = ()
+    is_missing_file: bool = False
 
 
 class Staleness(NamedTuple):
@@ -222,18 +223,38 @@ def flag_beside(flag: str | None, reason: str | None) -> str | None:
     return None if reason and flag and flag.startswith(STALE_FLAG) else flag
 
 
-def stale_notice(entry: Entry, staleness: Staleness) -> str:
-    """The reason, and the ways on."""
+def stale_origin(entry: Entry, staleness: Staleness) -> str:
+    """`source_changed` or `source_outdated` if its imported line is the cause, else `code`."""
     if any(cause.key == (entry.statement or entry.id) for cause in staleness.causes):
-        return f"{staleness.reason}. `memory-cli maintain` brings it into step."
+        return "source_changed"
     if entry.statement and all(cause.key in entry.references for cause in staleness.causes):
+        return "source_outdated"
+    return "code"
+
+
+def stale_advice(entry: Entry, staleness: Staleness) -> str:
+    origin = stale_origin(entry, staleness) if staleness.causes else "code"
+    if origin == "source_changed":
+        return "`memory-cli maintain` brings it into step."
+    if origin == "source_outdated":
         return (
-            f"{staleness.reason}. If it is now wrong, mend its line in {entry.source} "
+            f"If it is now wrong, mend its line in {entry.source} "
             "(`memory-cli audit --fix` follows renames), and run `memory-cli maintain`. "
             f"If it still holds, run `memory-cli verify {entry.id} --confirm`."
         )
-    advice = ways_on(entry.id, is_page=entry.is_page, contradicted=staleness.contradicted)
-    return f"{staleness.reason}. {advice}"
+    if not any(cause.is_missing_file for cause in staleness.causes):
+        return ways_on(entry.id, is_page=entry.is_page, contradicted=staleness.contradicted)
+    # What is gone cannot be anchored anew, so `verify --confirm` would refuse.
+    if entry.is_page:
+        return "Mend the page's `citations`, and its text if that is now wrong."
+    return (
+        f"If it is now wrong, run `memory-cli retire {entry.id}`. If it still holds, run "
+        f"`memory-cli update {entry.id} --cite PATH`."
+    )
+
+
+def stale_notice(entry: Entry, staleness: Staleness) -> str:
+    return f"{staleness.reason}. {stale_advice(entry, staleness)}"
 
 
 def _citation_causes(snapshot: Snapshot, entry: Entry) -> Iterable[StaleCause]:
@@ -248,7 +269,8 @@ def _citation_causes(snapshot: Snapshot, entry: Entry) -> Iterable[StaleCause]:
                 lost = find_contradictions(snapshot, entry, found)
         if lost:
             reason += f": {', '.join(list(dict.fromkeys(map(str, lost)))[:_MOST_NAMED])}"
-        yield StaleCause(found.citation.get("digest") or source, source, reason, tuple(lost))
+        key = found.citation.get("digest") or source
+        yield StaleCause(key, source, reason, tuple(lost), found.state == "missing")
 
 
 def checker_of(snapshot: Snapshot) -> Checker:

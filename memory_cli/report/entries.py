@@ -39,6 +39,8 @@ class Row:
     tags: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     keywords: list[str] = field(default_factory=list)
+    triggers: list[str] = field(default_factory=list)
+    pinned: bool = False
     markdown: list[Node] = field(default_factory=list)
     source: str | None = None
     retired_reason: str | None = None
@@ -49,6 +51,8 @@ class Row:
     queries: list[str] = field(default_factory=list)
     prompts: list[str] = field(default_factory=list)
     silent_on: list[str] = field(default_factory=list)
+    must_include: list[str] = field(default_factory=list)
+    must_not_return: list[str] = field(default_factory=list)
     has_unreadable_test: bool = False
     activation: float = 0
     volatility: float = 0
@@ -95,11 +99,15 @@ def _row(snapshot: Snapshot, entry: Entry, cases: list[Case], room: int) -> Row:
         tags=entry.tags,
         aliases=entry.aliases,
         keywords=entry.keywords,
+        triggers=entry.triggers,
+        pinned=entry.pinned,
         source=entry.source,
         retired_reason=entry.retired_reason,
         queries=[text for case in cases for text in case.queries],
         prompts=[text for case in cases for text in case.prompts],
         silent_on=[text for case in cases for text in case.silent_on],
+        must_include=[text for case in cases for text in case.must_include],
+        must_not_return=[other for case in cases for other in case.must_not_return],
         has_unreadable_test=not cases and bool(Cases.of(snapshot).unreadable_for(entry.id)),
     )
     if entry.is_page:

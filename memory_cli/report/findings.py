@@ -5,10 +5,12 @@ import shlex
 from dataclasses import dataclass, field, replace
 
 from memory_cli.audit.audit import Finding, audit
+from memory_cli.authoring.corrections import correction_of
 from memory_cli.checks.suite import run_suite, unreadable_files
 from memory_cli.checks.validate.validate import Problem, find_problems
 from memory_cli.checks.verdict import Failure
-from memory_cli.citations import stale_entries
+from memory_cli.citations import label, stale_entries, stale_origin
+from memory_cli.citations.renewal import renew
 from memory_cli.conflicts import sweep
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.renames import revision_under
@@ -17,6 +19,7 @@ from memory_cli.reviews.dossier import Exhibit, gather_exhibits
 from memory_cli.reviews.listing import ReviewRow, list_reviews, show_review
 from memory_cli.store import layout
 from memory_cli.store.entry import Entry
+from memory_cli.store.secrets import mask
 from memory_cli.store.snapshot import Snapshot
 
 # A diff costs reads of git. The rest are listed without one.
@@ -41,6 +44,12 @@ class StaleCard:
     evidence: list[Exhibit] = field(default_factory=list)
     # What it quotes that the code no longer has, each as (old, new or None).
     contradictions: list[tuple[str, str | None]] = field(default_factory=list)
+    # As `stale_origin` gives it.
+    origin: str = "code"
+    # Its text with the new values, if they are plain.
+    correction: str | None = None
+    # The citations whose file or symbol is gone, so that they cannot be anchored anew.
+    lost: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -119,10 +128,28 @@ def stale_of(snapshot: Snapshot, live: list[Entry]) -> list[StaleCard]:
     found: list[StaleCard] = []
     for entry, stale in stale_entries(snapshot, sorted(live, key=lambda entry: -entry.priority)):
         exhibits = gather_exhibits(snapshot, entry) if len(found) < _MAX_DIFFS else []
-        evidence = [each for each in exhibits if each.kind not in ("related_memory", "text_now")]
+        lost = [label(cited) for cited, _ in renew(snapshot, entry.citations, stale=True).lost]
+        # The reason says already that a citation is lost.
+        evidence = [
+            each
+            for each in exhibits
+            if each.kind not in ("related_memory", "text_now")
+            and not (each.kind == "note" and each.source in lost)
+        ]
         values = dict.fromkeys((each.old, each.new) for each in stale.contradictions)
-        found.append(StaleCard(entry.id, stale.reason or "", evidence, list(values)))
+        origin, correction = stale_origin(entry, stale), _correction(snapshot, entry)
+        found.append(
+            StaleCard(
+                entry.id, stale.reason or "", evidence, list(values), origin, correction, lost
+            )
+        )
     return found
+
+
+def _correction(snapshot: Snapshot, entry: Entry) -> str | None:
+    """Only a text that the page shows as it is, since it goes into a command."""
+    text: str = (correction_of(snapshot, entry) or {}).get("content", "")
+    return text if text and text.isprintable() and mask(text) == text else None
 
 
 def reviews_of(snapshot: Snapshot) -> list[ReviewRow]:

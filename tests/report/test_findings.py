@@ -1,5 +1,6 @@
 """Each finding names its file, and the commands beside it mend it."""
 
+import json
 import os
 
 import pytest
@@ -26,6 +27,65 @@ def test_a_wrong_test_is_dropped_and_the_others_stay(visit, project, test):
     project.ok(*remedy(page, "tests", "The test is wrong"))
     after = project.ok(*remedy(page, "tests", "Then check"))
     assert (before["failed"], after["failed"], after["total"]) == (1, 0, before["total"] - 1)
+
+
+@pytest.mark.parametrize(
+    ("test", "when", "text"),
+    [
+        ({"must_include": ["Fridays", "Canary"]}, "The test is wrong", None),
+        ({"must_not_return": ["nightly"]}, "The test is wrong", None),
+        ({"must_not_return": ["nightly"]}, "The test is right", "A build runs each night."),
+        ({"max_rank": 1}, "This rank will do", None),
+        ({"prompts": ["When is the preview out?"]}, "Or give a trigger", "the preview"),
+    ],
+)
+def test_the_command_fits_the_cause_of_the_failure(visit, project, test, when, text):
+    project.memory("canary", "Canary builds are published on Mondays, after the smoke tests.")
+    project.memory("nightly", "Canary first, then nightly.", priority=90)
+    case = {"memory_id": "canary", "priority": 60, "queries": ["canary"], "must_include": []}
+    project.write("test-cases/canary.json", json.dumps(case | test))
+    project.fails("test")
+    project.ok(*remedy(visit(project), "tests", when, text))
+    assert project.ok("test")["failed"] == 0
+
+
+@pytest.mark.parametrize("section", ["stale", "reviews"])
+@pytest.mark.parametrize("code", [None, "OTHER = 1\n", "def send():\n    return 1\n"])
+def test_still_true_mends_whatever_became_of_the_code(visit, project, section, code):
+    project.write("mail.py", "def send():\n    return post()\n")
+    project.write("kept.py", "KEPT = True\n")
+    project.write("new.py", "NEW = 'place'\n")
+    project.commit()
+    cites = ("--cite", "mail.py::send", "--cite", "kept.py")
+    project.ok("add", "Mail goes out at once.", "--id", "mail", "-q", "mail", *cites)
+    project.write("mail.py", code) if code else project.git("rm", "mail.py")
+    project.ok("verify", "mail")
+    project.ok(*remedy(visit(project), section, "Still true", "new.py"))
+    assert project.ok("report")["health"] == "healthy"
+    assert "kept.py" in (project.root / "memories/mail.json").read_text()
+
+
+def test_an_imported_memory_is_mended_through_its_file(visit, project):
+    project.write("AGENTS.md", "- Requests time out after 30 seconds.\n")
+    project.ok("import", "AGENTS.md")
+    project.commit()
+    project.write("AGENTS.md", "- Requests time out after 60 seconds.\n")
+    project.ok(*remedy(visit(project), "stale", "Follow the file"))
+    assert project.ok("report")["stale"] == 0
+
+
+def test_a_correction_is_spelled_out_and_a_placeholder_is_refused(visit, project):
+    project.write("limits.py", "MOST = 12\n")
+    project.commit()
+    project.ok(
+        "add", "It's tried 12 times.", "--id", "tries", "--untested", "--cite", "limits.py:1"
+    )
+    project.write("limits.py", "MOST = 20\n")
+    words = remedy(visit(project), "stale", "Now wrong")
+    assert words == ["update", "tries", "--content", "It's tried 20 times."]
+    assert "placeholder" in project.fails(*words[:-1], "…")["message"]
+    project.ok(*words)
+    assert project.ok("report")["stale"] == 0
 
 
 def test_the_commands_of_the_shop_make_it_healthy(visit, shop):

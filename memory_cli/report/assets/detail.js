@@ -77,6 +77,7 @@ function entryFacts(entry) {
     File: html("code", entry.path),
     Aliases: entry.aliases.join(", "),
     Keywords: entry.keywords.join(", "),
+    Triggers: entry.triggers.join(", "),
     Kind: entry.kind,
     Priority: `${entry.priority} (${entry.tier})`,
     Source: entry.source,

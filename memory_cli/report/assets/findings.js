@@ -46,6 +46,7 @@ function failureCard(failure) {
       idLink(failure.memory_id),
       fileLabel(failure.path),
     ),
+    quotation(failure.memory_id),
     html("p.muted.small", failure.message),
     failureRemedies(failure),
   );
@@ -67,13 +68,16 @@ function missingTests() {
     html(
       "div.row.spread",
       html("h3", `${plural(ids.length, "entry has", "entries have")} no test`),
-      command("update ID -q QUERY"),
+      rest.length > 0 && button("List them all", listAll),
     ),
     html(
       "p.row.legend",
-      named.map(idLink),
+      named.map((id) => entryLink(byId.get(id), nameOf(byId.get(id)))),
       rest.length > 0 && html("span.muted", named.length > 0 && "and ", rest.join(" and ")),
-      rest.length > 0 && button("List them all", listAll),
+    ),
+    remedies(
+      ["Write one", command('update ID --query "…"')],
+      ["Have an agent draft them", command("maintain --draft-tests --packet")],
     ),
   );
 }
@@ -182,7 +186,9 @@ function filesSection() {
       html("p.muted.small", problem.message),
       problemRemedies(problem),
     );
-  return unfolding(survey.problems, problemCard, 5);
+  // A card for each kind, so that fifty long pages do not bury one conflict.
+  const kinds = Map.groupBy(survey.problems, ({ code }) => code);
+  return [...kinds.values()].map((problems) => unfolding(problems, problemCard, 3));
 }
 
 const signLines = (sign, text) => text.split("\n").map((line) => sign + line);

@@ -9,7 +9,7 @@ const isTested = (entry) => entry.queries.length + entry.prompts.length > 0;
 const STATES = [
   { name: "failing", tone: "bad", holds: (entry) => entry.failures.length > 0 },
   { name: "test unreadable", tone: "bad", holds: (entry) => entry.has_unreadable_test },
-  { name: "contradicted", tone: "warn", holds: (entry) => entry.contradicted },
+  { name: "contradicted", tone: "warn", holds: (entry) => Boolean(entry.stale?.contradictions) },
   { name: "stale", tone: "warn", holds: (entry) => Boolean(entry.stale_reason) },
   { name: "in review", tone: "review", holds: (entry) => entry.inReview },
   { name: "untested", tone: "plain", holds: (entry) => untestedIds.has(entry.id) },
@@ -28,11 +28,14 @@ const entries = survey.entries.map((row) => ({
   tags: [],
   aliases: [],
   keywords: [],
+  triggers: [],
   markdown: [],
   citations: [],
   queries: [],
   prompts: [],
   silent_on: [],
+  must_include: [],
+  must_not_return: [],
   activation: 0,
   volatility: 0,
   ...row,
@@ -61,7 +64,7 @@ const edges = survey.links.map(([from, to, relation, note]) => {
 
 for (const failure of survey.tests.failures) byId.get(failure.memory_id)?.failures.push(failure);
 for (const { memory_id: id } of survey.reviews) if (byId.has(id)) byId.get(id).inReview = true;
-for (const { id, contradictions } of survey.stale) byId.get(id).contradicted = !!contradictions;
+for (const card of survey.stale) byId.get(card.id).stale = card;
 for (const entry of entries) entry.states = STATES.filter((state) => state.holds(entry));
 
 const nameOf = (entry) => entry.title || entry.id;

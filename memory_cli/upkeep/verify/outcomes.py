@@ -6,7 +6,7 @@ from memory_cli.authoring import corrections, editing
 from memory_cli.authoring.references import note_references
 from memory_cli.authoring.update import update_in
 from memory_cli.browse.show import Evidence, evidence_of
-from memory_cli.citations import STALE_FLAG, format_location, staleness_of, ways_on
+from memory_cli.citations import STALE_FLAG, format_location, stale_advice, staleness_of
 from memory_cli.citations.imported import detach_if_lost
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, to_json
@@ -55,7 +55,8 @@ def apply_finding(change: Change, finding: Examination, *, confirmed: bool = Fal
     checked.citations = evidence_of(change.before, entry)
     if finding.outcome == "unknown":
         return checked
-    checked.contradicted = staleness_of(change.before, entry).contradicted
+    staleness = staleness_of(change.before, entry)
+    checked.contradicted = staleness.contradicted
     try:
         with change.attempt():
             _edit_entry(change, _require_unchanged(change, finding), finding, checked, confirmed)
@@ -63,7 +64,7 @@ def apply_finding(change: Change, finding: Examination, *, confirmed: bool = Fal
     except Refused as refusal:
         return EntryCheck(entry.id, "failed", checked.path, refusal.message, refusal.code)
     if checked.outcome == "flagged_needs_review":
-        checked.advice = _advice(entry, checked)
+        checked.advice = stale_advice(entry, staleness)
     if change.options.dry_run:
         checked.outcome = f"would_{checked.outcome}"
     return checked
@@ -74,15 +75,6 @@ def log_checks(workspace: Workspace, results: list[EntryCheck]) -> None:
     for outcome in dict.fromkeys(result.outcome for result in decided):
         ids = [result.id for result in decided if result.outcome == outcome]
         usage.record(workspace, "checked", ids=ids, outcome=outcome)
-
-
-def _advice(entry: Entry, checked: EntryCheck) -> str:
-    if checked.cites_a_missing_file:
-        return (
-            f"If it is now wrong, run `memory-cli retire {entry.id}`. If it still holds, run "
-            f"`memory-cli update {entry.id} --cite PATH`."
-        )
-    return ways_on(entry.id, is_page=entry.is_page, contradicted=checked.contradicted)
 
 
 def _require_unchanged(change: Change, finding: Examination) -> Entry:
