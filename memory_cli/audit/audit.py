@@ -120,7 +120,8 @@ def _is_worth_listing(reference: Reference, suffixes: set[str]) -> bool:
     """Not a word of prose, a route, or a member such as `sys.path`, whose parts were looked up."""
     name = reference.name
     if reference.kind != "path":
-        return reference.is_marked and reference.kind != "module"
+        # `uv run` mostly starts a program of a dependency.
+        return reference.is_marked and reference.kind not in ("module", "uv")
     is_file = "/" in name or name.rpartition(".")[2] in suffixes
     return reference.is_marked and is_file and not name.startswith("/")
 
@@ -154,9 +155,14 @@ def _false_mentions(
     for mention, removal in removals.items():
         path, reference = mention
         prose = documents[path].prose
-        if excuses.is_sample(prose, reference, removal.path):
-            continue
-        if excuses.says_it_is_gone(prose, reference, removal.was_true):
+        if (
+            excuses.is_sample(prose, reference, removal.path)
+            or excuses.is_placeholder(reference, removal.was_true)
+            or excuses.says_it_is_gone(prose, reference, removal.was_true)
+            or excuses.tells_of_rename(prose, reference, removal.new_name)
+            # An agent's tool, whose name a helper of the tests had by chance.
+            or (removal.was_only_in_tests and excuses.is_called_a_tool(prose, reference))
+        ):
             continue
         names = (path, reference.name, reference.label)
         is_ignored = any(fnmatchcase(name, pattern) for name in names for pattern in ignored)

@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,9 +55,16 @@ class AuditedFile(NamedTuple):
 def default_documents(
     tree: Tree, snapshot: Snapshot | None, warnings: list[Notice]
 ) -> list[AuditedFile]:
-    paths = [path for path in sorted(tree.blobs) if _is_instructions(path)]
+    installed = _installed_skills(tree)
+    paths = [
+        path
+        for path in sorted(tree.blobs)
+        if _is_instructions(path)
+        if not path.endswith(installed)
+    ]
     documents = _with_linked(tree, paths, warnings)
     seen = {document.path for document in documents}
+    seen |= {path for path in tree.blobs if path.endswith(installed)}
     entries = [
         path for path in _entry_paths(snapshot, seen) if path in tree.blobs and path not in seen
     ]
@@ -84,9 +92,21 @@ def named_documents(tree: Tree, given: Sequence[str], warnings: list[Notice]) ->
 
 
 def _is_instructions(path: str) -> bool:
-    return instruction_files.is_instruction_file(path) and all(
+    return instruction_files.is_found_by_name(path, "/" not in path) and all(
         map(instruction_files.is_searched_folder, path.split("/")[:-1])
     )
+
+
+def _installed_skills(tree: Tree) -> tuple[str, ...]:
+    """The ends of the paths of skills that `npx skills` fetched. They speak of other projects."""
+    for _, data in tree.read({"skills-lock.json"} & tree.blobs.keys()):
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return tuple(
+                f"/skills/{name}/{instruction_files.SKILL}"
+                for name, skill in json.loads(data)["skills"].items()
+                if skill.get("sourceType") != "local"
+            )
+    return ()
 
 
 def _with_linked(tree: Tree, paths: list[str], warnings: list[Notice]) -> list[AuditedFile]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from memory_cli.git import changes
 from memory_cli.git.changes import ON_DISK, PathChange
 from memory_cli.references.instruction_files import is_instruction_file
-from memory_cli.references.targets import runner_of
+from memory_cli.references.targets import runners_of
 from memory_cli.references.tree import PathSet, Tree, stream_blobs
 
 K = TypeVar("K")
@@ -24,6 +24,7 @@ class Removal(NamedTuple):
     new_name: str | None
     # Whether it was still there when a document first named it.
     was_true: bool
+    was_only_in_tests: bool = False
 
 
 class ChangeLog:
@@ -103,7 +104,7 @@ class ChangeLog:
     ) -> list[tuple[PathChange, str, str]]:
         """Changes to a runner's files in these folders or in any, newest first, with texts."""
         if (runner, folders) not in self._manifests:
-            paths = {path for path in self.by_path if runner_of(path) == runner}
+            paths = {path for path in self.by_path if runner in runners_of(path)}
             paths = {p for p in paths if folders is None or posixpath.dirname(p) in folders}
             wanted = [change for change in self.changes if change.old and change.path in paths]
             texts = zip(wanted, self.texts(wanted), strict=True)

@@ -23,16 +23,20 @@ _KEYWORDS = (
     "class|const|def|defmodule|defp?|define|enum|fn|fun|func|function|interface|let|macro_rules!"
     "|message|mod|module|object|protocol|record|rpc|struct|trait|type|typedef|union|val|var"
 )
+_TEST_FOLDER = re.compile(r"(?i)(?:^|/)_*(?:tests?|specs?)_*/")
 # NAME stands where the name was.
 _DEFINITION = re.compile(
     rf"\b(?:{_KEYWORDS})[ *]+(?:\([^()]*\) *|self\.)?NAME\b"
+    # An extension in Kotlin, and a property in C#.
+    r"|\bfun [^(=]*[. ]NAME\(|\bNAME *\{ *get\b"
     # A field, a key, a constant, or a member of an enum.
     r"|^\s*(?:(?:pub|export|readonly|static|private|public|protected) +|self\.|this\.)*"
     r"[\"']?NAME[\"']?(?:\?? *(?::(?!:)|=(?!=))|\s+[\w*\[\].]+ *(?:$|[=`/]))"
     # A method, or a function of the C family.
-    r"|^\s*(?!return|await|if|else|new|throw)(?:[\w<>\[\]*&:,?]+ +)*[*&]?NAME(?:<.*>)?\("
+    r"|^\s*(?!return|await|if|else|new|throw)(?:[\w<>\[\]*&:,?]+ +)*[*&]?(?:\w+::)*"
+    r"NAME(?:<.*>)?\("
     r"(?:[^()]*\)[^;()=]*\{\s*$|[^()]*\w+ \w+[,)])"
-    r"|^\s*(?:async|public|private|protected|static) [^=(]*\bNAME\b"
+    r"|^\s*(?:async|public|private|protected|internal|static) [^=(]*\bNAME\b"
     # A name that users type, such as that of a tool or a setting.
     r"|[\"']NAME[\"']"
 )
@@ -124,7 +128,8 @@ def _follow(
     new_name = _new_name(reference.name, definition_line(old, reference) or 0, old, new)
     if new_name and not history.tree.files_with({new_name}):
         new_name = None
-    return Removal(change.commit, change.path, new_name, change.age < mention)
+    in_tests = all(_TEST_FOLDER.search(holder.path) for holder in holders)
+    return Removal(change.commit, change.path, new_name, change.age < mention, in_tests)
 
 
 def _last_drop(
@@ -153,7 +158,7 @@ def target_removal(history: ChangeLog, reference: Reference, document: str) -> R
     drops = (
         (change, old, new)
         for change, old, new in history.manifest_versions(runner, above if is_elsewhere else None)
-        if name in old and name in _targets(runner, old)
+        if name.rpartition(":")[2] in old and name in _targets(runner, old)
         if not defines(_targets(runner, new), name)
     )
     if not (drop := next(drops, None)) or (is_elsewhere and drop[0].age >= mention):

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from memory_cli.citations.moves import MoveFinder
 
 # Raise this when the same file and citation would get another answer.
-_RULES = 3
+_RULES = 4
 
 
 class Checker:

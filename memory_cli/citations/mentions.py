@@ -10,6 +10,9 @@ _QUOTED = re.compile(r"`([^`\n]+)`|\"([^\"\n]+)\"|“([^”\n]+)”|(?<!\w)'([^'
 _CHUNK = r"(?:(?<!\S)--?)?\w+(?:(?:://|::|[-./@:])\w+)*"
 _DATE = r"\d{4}-\d\d-\d\d[\w-]*"
 _PIECE = re.compile(rf"{_DATE}|(?P<quantity>{IN_PROSE})|{_CHUNK}", re.IGNORECASE)
+# Thai, Chinese, Japanese and Korean put no space between a word and a number or a name.
+_UNSPACED = "[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]"
+_AGAINST_A_VALUE = re.compile(rf"(?<=[0-9A-Za-z]){_UNSPACED}+|{_UNSPACED}(?=[0-9A-Za-z])")
 _CODE_LIKE = re.compile(r"[_./@:\d]|[a-z][A-Z]|^-")
 _OPPOSITES = {"true": "false", "enabled": "disabled", "on": "off"}
 OPPOSITE = _OPPOSITES | {no: yes for yes, no in _OPPOSITES.items()}
@@ -51,7 +54,7 @@ def find_mentions(text: str) -> Iterator[QuotedTerm]:
         start, end = found.span(found.lastindex or 0)
         if not _CONDITION.search(text[max(0, start - 80) : start]):
             yield QuotedTerm("switch", text[start:end], start)
-    for found in _PIECE.finditer(text):
+    for found in _PIECE.finditer(_AGAINST_A_VALUE.sub(lambda run: " " * len(run[0]), text)):
         piece, start = found[0], found.start()
         if found["quantity"]:
             yield QuotedTerm("quantity", piece, start, read_quantity(found))

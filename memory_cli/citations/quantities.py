@@ -61,9 +61,10 @@ _END = r"(?!\w|\.\d)"
 _VERSION = r"(?P<version>v\d+(?:\.\d+)*|\d+(?:\.\d+){2,})(?P<tag>-?(?:a|b|rc|alpha|beta)\.?\d+)?"
 # As in `Duration.ofMinutes(5)`, `:timer.minutes(5)` and `TimeUnit.MINUTES.toMillis(5)`.
 _UNIT_CALL = r"(?:time\.|from_|timedelta\(\s*|(?<=[.:])(?:of|from)?(?=\w+(?:\.to\w+)?\())"
+# The `-` of the shell's `${PORT:-80}` is no sign.
 _PRODUCT = (
     rf"(?:{_UNIT_CALL}(?P<before>{_TIME_WORD})(?:\.to\w+)?\s*[*(=]\s*)?"
-    rf"(?P<sign>(?<![\w)\]-])-)?(?P<factors>{_FACTOR}(?:\s*\*\s*{_FACTOR}){{0,6}})"
+    rf"(?P<sign>(?<![\w)\]-])(?<!\w:)-)?(?P<factors>{_FACTOR}(?:\s*\*\s*{_FACTOR}){{0,6}})"
     rf"(?:(?:\s*\*\s*(?:\w+\.)?|L?,\s*TimeUnit\.|\.(?=\w{{3}}))(?P<times>{_UNIT})(?:\s*\*\s*(?P<more>\d{{1,9}}))?"
     rf"|(?:[ -](?=\w\w|s))?(?P<unit>{_UNIT})|{_TYPE_SUFFIX})"
 )
@@ -126,6 +127,8 @@ def restate(said: Quantity, old: Quantity, new: Quantity) -> str | None:
         return None
     if said.text == old.text and not re.fullmatch(r"[-\d.]+ ?\w*%?", said.text):
         return new.text
+    if said.text == old.text and re.match(r"0[\dxo]", said.text):
+        return new.text  # 0o600 is not written 384
     if not said.unit and re.fullmatch(r"\d+\.\d+", new.text):
         return new.text  # 3.10 is not 3.1
     if old.unit and new.unit and old.unit != new.unit:

@@ -38,7 +38,8 @@ def _why_gone(snapshot: Snapshot, note: str) -> str | None:
         return f"it names {path}, which is " + (f"now {new}" if new else "gone")
     if any(_has_name(code, other, name) for other in _code_files_with(code, name.split()[-1])):
         return None
-    return f"it names {name.replace('npm ', 'npm run ')}, which is gone from {path}"
+    command = re.sub("^(npm|uv) ", r"\1 run ", name)
+    return f"it names {command}, which is gone from {path}"
 
 
 def _has_path(code: Code, path: str) -> bool:
@@ -61,9 +62,9 @@ def _has_name(code: Code, path: str, name: str) -> bool:
     runner, _, word = name.rpartition(" ")
     if not runner:
         return re.search(rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)", text) is not None
-    from memory_cli.references.targets import RUNNERS, defines, runner_of
+    from memory_cli.references.targets import RUNNERS, defines, runners_of
 
-    return bool(text) and runner_of(path) == runner and defines(RUNNERS[runner].parse(text), word)
+    return bool(text) and runner in runners_of(path) and defines(RUNNERS[runner].parse(text), word)
 
 
 def _code_files_with(code: Code, word: str) -> list[str]:

@@ -8,6 +8,7 @@ from itertools import accumulate, islice
 
 from memory_cli.citations import symbols
 from memory_cli.citations.fingerprint import Fingerprint, fingerprint_of, setting_of, short_hash
+from memory_cli.citations.symbols.borrowed import borrowed_words
 from memory_cli.citations.symbols.definition import Definition, name_parts
 from memory_cli.citations.symbols.definition import Span as Span
 from memory_cli.citations.symbols.languages import (
@@ -68,7 +69,7 @@ class CitedFile:
         cited["digest"] = self.digest(span or self.whole)
         syntax = self._syntax(definition) if definition else self._syntax_of_text(span)
         setting = self._setting(span or self.whole, bool(symbol))
-        text = self._text_hash(span or self.whole)
+        text = self._text_hash(span or self.whole, bool(symbol))
         cited["fingerprint"] = str(Fingerprint(cited["digest"][:6], setting, syntax, text))
         return cited
 
@@ -92,7 +93,7 @@ class CitedFile:
         if same := next((d for d in found if self._syntax(d) == then.syntax), None):
             return same.span
         for definition in found:
-            if not self._is_scattered and self._text_hash(definition.span) == then.text:
+            if not self._is_scattered and self._text_hash(definition.span, True) == then.text:
                 return definition.span
             # To be used from its old file, a definition that moves has to be exported.
             if self.path != citation["path"] and _unexported_syntax(definition) == then.syntax:
@@ -149,21 +150,26 @@ class CitedFile:
     def _setting(self, span: Span, is_definition: bool) -> str:
         if not is_definition:
             return short_hash(self.lines[span[0] - 1 : span[1]])
-        return short_hash(
-            [self.text, span] if self._is_scattered else setting_of(self.lines, *span)
-        )
+        if self._is_scattered:
+            return short_hash([self.text, span])
+        return short_hash([*setting_of(self.lines, *span), *self._borrowed(span)])
+
+    def _borrowed(self, span: Span) -> list[str]:
+        return borrowed_words(self.path, self.lines, span)
 
     @property
     def _is_scattered(self) -> bool:
         """Whether a line far above or below can change what a name stands for."""
         return is_markdown(self.path) or is_makefile(self.path) or suffix_of(self.path) == "toml"
 
-    def _text_hash(self, span: Span) -> str:
-        return short_hash([self.excerpt(span)])[:8]
+    def _text_hash(self, span: Span, is_definition: bool) -> str:
+        return short_hash([self.excerpt(span), *(self._borrowed(span) if is_definition else ())])[
+            :8
+        ]
 
     def _syntax(self, definition: Definition) -> str:
         if definition.syntax:
-            return short_hash(definition.syntax())
+            return short_hash(definition.syntax() + self._borrowed(definition.span))
         syntax = symbols.syntax_of_lines(self.path, self.text, definition.span)
         return short_hash(syntax or self.excerpt(definition.span).split())
 

@@ -21,7 +21,7 @@ SETTING_FIELDS = ("subject", "applies_to")
 _INCLUDE_LINE = re.compile(
     r"(?i)(?:.*:\n)?(?:(?:please |also )?(?:see|read|follow|refer to)\b[\w ]{0,40}"
     r"|[\w *]{1,40}[:*-]* )?"
-    r"(@\S+)(?: (?:for|and|[-–—]) [^.\n]*(?:\.\w[^.\n]*)*\.?)?"
+    r"[*_]*(@(?:\\ |\S)+)(?: (?:for|and|[-–—]) [^.\n]*(?:\.\w[^.\n]*)*\.?)?"
 )
 _QUOTED_INCLUDES = re.compile(r"\n\n(?:```|~~~)\w*\n(?:@\S+\n)+(?:```|~~~)")
 _INDEX_LINE = re.compile(
@@ -131,7 +131,7 @@ def _mark(fields: Json) -> str:
 
 def _is_about_the_user(front: Json) -> bool:
     parts = (front, front.get("metadata"))
-    return any(isinstance(part, dict) and part.get("type") == "user" for part in parts)
+    return any(isinstance(p, dict) and front_text(p, "type").lower() == "user" for p in parts)
 
 
 def _scope(workspace: Workspace, file: SourceFile, front: Json) -> list[str]:

@@ -11,7 +11,7 @@ from memory_cli.references.instruction_files import (
     INDEX,
     SKILL,
     included_names,
-    is_instruction_file,
+    is_found_by_name,
     is_searched_folder,
     topic_names,
 )
@@ -89,7 +89,7 @@ def _instruction_files(top: Path) -> Iterator[Path]:
     for folder, inner, names in os.walk(top):
         inner[:] = sorted(filter(is_searched_folder, inner))
         files = (Path(folder, name) for name in sorted(names))
-        yield from (file for file in files if is_instruction_file(file.as_posix()))
+        yield from (file for file in files if is_found_by_name(file.as_posix(), file.parent == top))
 
 
 def _safe_files(files: Iterable[Path], top: Path) -> list[Path]:

@@ -38,6 +38,12 @@ _LINK = re.compile(
 _URL = re.compile(r"(?<![\w+.-])[a-z][\w+.-]*+://[^\s)>`]*+|(?<![\w.-])[\w.-]++@[\w.-]++:?\S*")
 # Brackets count inside a path, as in `app/(shop)/[id]/page.tsx`.
 _PATH = re.compile(r"(?:[\w.@~$*/+-]|\[[\w.\[]+\]+(?=[/.])|\([\w-]+\)(?=/)|\{[^{}\s]*\}|<[\w-]+>)+")
+# What stands around a path and is no part of it: a tag, or a variable for the repository's top.
+_AROUND_PATH = re.compile(
+    r"</?(?:code|tt|kbd|em|strong)>"
+    r"|\$\{?(?:(?:REPO_|PROJECT_|GIT_)?ROOT(?:_DIR)?|\w*PROJECT_DIR)\}?/"
+)
+_WINDOWS_PATH = re.compile(r"(?<![\w.\\:-])(?:[\w.-]++\\(?!_))++[\w-]++\.\w")
 _PLACEHOLDER = re.compile(r"[*{<$]|\.\.\.")
 _FILE_NAME = re.compile(r"[\w.+-]*\.[A-Za-z][\w-]*|[A-Z]\w+file|justfile")
 _MODULE = re.compile(r"[a-z_][a-z0-9_]+(?:\.[a-z_][a-z0-9_]+)+")
@@ -51,10 +57,11 @@ _SOURCE_SUFFIX = re.compile(r"\.(?:[a-z]{1,4}|proto|swift|scala|jsonc|jsonl|svel
 _CALL = re.compile(
     r"(?<![\w.-])(?:"
     + "|".join(f"(?P<{name}>{runner.call})" for name, runner in RUNNERS.items())
-    + r")(\w[\w:./-]*+)(?![=*<{])"
+    # The target may start another call, as in `uv run poe test`.
+    + r")(?=(\w[\w:./-]*+)(?![=*<{]))"
 )
 _FURTHER_TARGET = re.compile(r" +(\w[\w./-]*+)(?![=*<{])")
-_COMMAND_START = re.compile(r"(?:^|[$>;&|(`]|\b(?:run|exec|sudo|time)|=\S*)\s*(?:\S*/)?$")
+_COMMAND_START = re.compile(r"(?:^|[$>;&|(`]|\b(?:run|exec(?: \S+)?|sudo|time)|=\S*)\s*(?:\S*/)?$")
 
 
 def find_references(text: str) -> list[Reference]:
@@ -116,7 +123,9 @@ def _in_prose(line: str, start: int) -> Iterator[Reference]:
 
 
 def _paths(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
-    for found in _PATH.finditer(text):
+    if "\\" in text:
+        text = _WINDOWS_PATH.sub(lambda path: path[0].replace("\\", "/"), text)
+    for found in _PATH.finditer(_AROUND_PATH.sub(_blank, text)):
         if found[0].isalpha() and not found[0].endswith("file"):
             continue
         name = re.sub(r"(?<=[\w/])\.$", "", found[0]).removeprefix("@")
@@ -127,8 +136,10 @@ def _paths(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
         if name.startswith(("~", "-", "//")) or not re.search(r"[^\W\d_]", name):
             continue
         if "/" in name or _FILE_NAME.fullmatch(name):
-            is_module = is_marked and _MODULE.fullmatch(name) and not _has_suffix(name)
-            yield Reference("module" if is_module else "path", name, at, at + len(name), is_marked)
+            yield Reference("path", name, at, at + len(name), is_marked)
+            # Spelling cannot tell the module `app.client` from the file `schema.prisma`.
+            if is_marked and _MODULE.fullmatch(name) and not _has_suffix(name):
+                yield Reference("module", name, at, at + len(name), is_marked)
 
 
 def _has_suffix(name: str) -> bool:
@@ -166,6 +177,7 @@ def _targets(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
             continue
         at = start + found.start(target)
         yield Reference(runner, name, at, at + len(name), is_marked, call)
-        while runner == "make" and is_marked and (more := _FURTHER_TARGET.match(text, found.end())):
-            yield Reference(runner, more[1], start + more.start(1), start + more.end(), True, call)
-            found = more
+        end = found.end(target)
+        while runner == "make" and is_marked and (more := _FURTHER_TARGET.match(text, end)):
+            end = more.end()
+            yield Reference(runner, more[1], start + more.start(1), start + end, True, call)

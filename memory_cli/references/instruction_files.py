@@ -11,6 +11,7 @@ INSTRUCTIONS = re.compile(
     r"|\.clinerules/(?!workflows/|hooks/).+\.(?:md|txt)|\.kiro/steering/.+\.md"
     r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md)"
 )
+_RULES = re.compile(r"\.(?:\w+/|cline)(?:rules|steering)/|(?:^|/)\.claude/[^/]+$")
 INDEX, SKILL = "MEMORY.md", "SKILL.md"
 # What `setup` wrote tells an agent about this tool, and is no memory.
 OWN_NAME = "memory-cli"
@@ -23,8 +24,12 @@ _LINKED = re.compile(
     r"(?m)\]\(<?([^()<>#\n]+\.md)[^()\n]*\)|\[\[([^\[\]|#\n]+)|`([^`\n]+\.md)`"
     r"|^(?:[-*+] )?([\w./-]+\.md)\b"
 )
-_INCLUDED = re.compile(r"(?<![\w`])@([\w./-]*\w)")
-_CODE = re.compile(r"(?ms)^[ \t>]*(`{3,}+|~{3,}+)[^`\n]*$.*?(?:^[ \t>]*\1|\Z)|`[^`\n]+`")
+_INCLUDED = re.compile(r"(?<![\w`])@((?:[\w./-]|\\ )*\w)")
+_CODE_OR_COMMENT = re.compile(
+    r"(?ms)^[ \t>]*(`{3,}+|~{3,}+)[^`\n]*$.*?(?:^[ \t>]*\1|\Z)|`[^`\n]+`|<!--.*?(?:-->|\Z)"
+    # Indented code, below a line that is no item of a list.
+    r"|^\w(?![\d.)])[^\n`@]*\n(?:\n+(?: {4}|\t)[^\n]*)++"
+)
 _PROSE_SUFFIXES = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt")
 
 
@@ -40,9 +45,16 @@ def is_instruction_file(path: str) -> bool:
     return name in (INDEX, SKILL) or bool(INSTRUCTIONS.fullmatch(path))
 
 
+def is_found_by_name(path: str, is_at_top: bool) -> bool:
+    """In a search of a folder. Below its top, `docs/agents.md` is a page about agents."""
+    is_lower_case = posixpath.basename(path) in ("agents.md", "claude.md", "gemini.md")
+    return is_instruction_file(path) and bool(is_at_top or not is_lower_case or _RULES.search(path))
+
+
 def included_names(text: str) -> list[str]:
     """The prose that an instruction file may include with `@`, from its own folder."""
-    names = _INCLUDED.findall(_CODE.sub(" ", text.replace("\r\n", "\n")))
+    prose = _CODE_OR_COMMENT.sub(" ", text.replace("\r\n", "\n"))
+    names = [name.replace("\\ ", " ") for name in _INCLUDED.findall(prose)]
     names += [f"{name}.md" for name in names if not posixpath.splitext(name)[1]]
     return [name for name in names if posixpath.splitext(name)[1] in _PROSE_SUFFIXES]
 

@@ -108,6 +108,11 @@ RUNNERS = {
         r"pyproject\.toml|pixi\.toml",
         _keys(tomllib.loads, "tool.poe.tasks", "tool.pdm.scripts", "tool.pixi.tasks", "tasks"),
     ),
+    "uv": Runner(
+        r"(?:uv|poetry) +run +",
+        r"pyproject\.toml",
+        _keys(tomllib.loads, "project.scripts", "tool.poetry.scripts"),
+    ),
     "cargo": Runner(
         r"cargo +(?:[\w+=-]+ +){1,8}?(?:-p|--package|--bin|--example|--bench) +",
         r"Cargo\.toml",
@@ -120,13 +125,15 @@ BUILT_IN = frozenset(
     "add audit ci create dlx exec i init install link outdated pack publish remove run update "
     "upgrade version why workspace workspaces x".split()
 )
-_MANIFEST = re.compile("|".join(f"(?P<{name}>{r.manifests})" for name, r in RUNNERS.items()))
+_MANIFEST = re.compile("|".join(runner.manifests for runner in RUNNERS.values()))
 
 
-def runner_of(path: str) -> str | None:
-    """The runner whose targets this file defines."""
-    found = _MANIFEST.fullmatch(path.rpartition("/")[2])
-    return found.lastgroup if found else None
+def runners_of(path: str) -> list[str]:
+    """The runners whose targets this file defines."""
+    file = path.rpartition("/")[2]
+    if not _MANIFEST.fullmatch(file):
+        return []
+    return [name for name, runner in RUNNERS.items() if re.fullmatch(runner.manifests, file)]
 
 
 def defines(targets: set[str], name: str) -> bool:

@@ -15,7 +15,7 @@ from memory_cli.git import changes
 from memory_cli.git.changes import ON_DISK
 from memory_cli.git.repository import Repository, blob_id
 from memory_cli.git.trees import larger_blobs, read_blobs
-from memory_cli.references.targets import RUNNERS, runner_of
+from memory_cli.references.targets import RUNNERS, runners_of
 from memory_cli.results import Json
 from memory_cli.store import local_state
 
@@ -145,10 +145,11 @@ class Tree:
         return self._targets[runner]
 
     @cached_property
-    def _manifests(self) -> dict[str | None, list[str]]:
+    def _manifests(self) -> dict[str, list[str]]:
         manifests = defaultdict(list)
         for path in self.blobs:
-            manifests[runner_of(path)].append(path)
+            for runner in runners_of(path):
+                manifests[runner].append(path)
         return manifests
 
     def files_with(self, words: set[str]) -> dict[str, str]:

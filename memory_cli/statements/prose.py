@@ -77,6 +77,9 @@ _SENTENCE_END = re.compile(r"\n\n|(?<=\w\w[.!?])\s+(?=[A-Z])")
 _COMMENT_OR_FOLD = re.compile(r"(?s)<!--.*?-->|<summary>[^<]*</summary>|</?details\b[^<>]*>")
 # A badge, a line of a table of contents, or an include such as `@docs/style.md`.
 _NAVIGATION = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|\[[^\[\]]*\]\(#[^()]*\)|^@\S+$|<[^<>:]*>")
+# Between the parts of a generated file, such as `=== php rules ===`.
+_BANNER = re.compile(r"={3,} [\w /.-]{1,40} ={3,}")
+_CLOSING_TAG = re.compile(r"\n *</([\w-]+)>\Z")
 _BADGE_LINK = re.compile(r"\[\]\([^()]*\)")
 
 
@@ -123,6 +126,8 @@ class _StatementSplitter:
         kind = block.node.type
         if kind == "definition" or _ABOUT_THE_FILE.fullmatch(block.text):
             return
+        if kind == "paragraph" and _BANNER.fullmatch(block.text):
+            kind = "hr"
         if kind == "heading":
             level, title = int(block.node.tag[1]), block.node.children[0].content
             above = {depth: text for depth, text in self._headings.items() if depth < level}
@@ -214,7 +219,11 @@ class _StatementSplitter:
 
 def _block(node: SyntaxTreeNode, lines: list[str]) -> _Block:
     start, end = node.map or (0, 0)
-    return _Block(node, "\n".join(lines[start:end]).rstrip(), start + 1)
+    text = "\n".join(lines[start:end]).rstrip()
+    # Markdown takes the tag that ends a section, such as `</rules>`, for more of its last line.
+    if text.endswith(">") and (tag := _CLOSING_TAG.search(text)) and f"<{tag[1]}" not in text:
+        text = text[: tag.start()].rstrip()
+    return _Block(node, text, start + 1)
 
 
 def _last_sentence_start(text: str) -> int:

@@ -12,6 +12,10 @@ def changes(text, old, new, elsewhere=""):
     [
         ("v2.9.0", "v2.9.0", "v2.13.0", "v2.13.0"),
         ("2.9", '"lint@v2.9.0"', '"lint@v2.13.1"', "2.13"),
+        ("0o644", "0o644", "0o600", "0o600"),
+        ("0644", "0644", "0600", "0600"),
+        ("0xFF", "0xFF", "0x7F", "0x7F"),
+        ("8080", '"${PORT:-8080}"', '"${PORT:-9090}"', "9090"),
         ("1.2.0", '"^1.2.0"', '"1.3.0"', "1.3.0"),
         ("3.9", '">=3.9"', '">=3.10"', "3.10"),
         ("20", '"node:20-alpine"', '"node:22-alpine"', "22"),
@@ -89,3 +93,9 @@ def test_a_value_that_went_into_a_new_helper_is_still_there():
 @pytest.mark.parametrize("odd", ["9" * 5000, "99**99" * 40, "1e99 << 99", "0x_", "1__", "٣ ٤", "ſ"])
 def test_odd_numbers_are_no_trouble(odd):
     assert changes(f"It is {odd} or 7.", f"A = {odd}\nB = 7", "A = 0\nB = 8")[-1] == ("7", "8")
+
+
+def test_a_value_needs_no_space_around_it_in_chinese_or_japanese():
+    assert changes("超时时间是30秒。", "T = 30", "T = 60") == [("30", "60")]
+    assert changes("リンターはv2.9.0です。", "L = v2.9.0", "L = v3.0.0") == [("v2.9.0", "v3.0.0")]
+    assert changes("默认模型是gpt-4o。", 'M = "gpt-4o"', 'M = "o3"') == [("gpt-4o", "o3")]

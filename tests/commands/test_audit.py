@@ -44,6 +44,11 @@ def found(repo, *flags):
         ("Run ./scripts/gen.sh.", "./scripts/gen.sh", "scripts/gen.sh", None),
         ("See [it](scripts/gen.sh#L2).", "scripts/gen.sh", "scripts/gen.sh", None),
         ("Never edit `gen.sh` by hand.", "gen.sh", "scripts/gen.sh", None),
+        ("Run `$REPO_ROOT/scripts/gen.sh`.", "scripts/gen.sh", "scripts/gen.sh", None),
+        ("Run `.\\scripts\\gen.sh`.", "./scripts/gen.sh", "scripts/gen.sh", None),
+        ("Run <code>scripts/gen.sh</code>.", "scripts/gen.sh", "scripts/gen.sh", None),
+        ("Run `uv run make clients`.", "make clients", "Makefile", "build:\n"),
+        ("Run `docker exec app make clients`.", "make clients", "Makefile", "build:\n"),
         ("Code is in `app/**/*.py`.", "app/", "app", None),
         ("Import `app.client`.", "app.client", "app/client.py", None),
         ("Run `make clients`.", "make clients", "Makefile", "build:\n\tgo build\n"),
@@ -149,6 +154,14 @@ def test_what_was_never_there_or_is_now_ignored_is_no_finding(repo):
         ("`old.yml` no longer exists.", False),
         ("Use `new.yml` instead of `old.yml`.", False),
         ("Do not recreate old.yml.", False),
+        ("Don’t use `old.yml`.", False),
+        ("~~`old.yml`~~", False),
+        ("`old.yml` has been split in two.", False),
+        ("The removal of `old.yml` broke CI.", False),
+        ("`old.yml` wurde gelöscht.", False),
+        ("`old.yml` 已删除。", False),
+        ("`old.yml`は削除されました。", False),
+        ("`old.yml` 删除过期的缓存。", True),
         ("Don't add flat workflows like `old.yml`.", False),
         ("Don't edit `old.yml` by hand.", True),
         ("`old.yml` (removed in 2.0)", False),
@@ -379,3 +392,58 @@ def test_spaces_and_line_ends_of_any_kind(repo, space, end):
     repo.commit()
     repo.git("rm", "Makefile")
     assert found(repo) == [(2, "make clients", None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "content"),
+    [
+        ("schema.prisma", "db/schema.prisma", "model A {}"),
+        ("setup.ps1", "setup.ps1", "exit"),
+        ("rake db:seed_all", "Rakefile", "namespace :db do\n  task :seed_all\nend\n"),
+        ("uv run mytool", "pyproject.toml", '[project.scripts]\nmytool = "a:b"\n'),
+        ("barBaz", "a.cpp", "int Foo::barBaz() {\n}\n"),
+        ("toSlug", "a.kt", "fun <T> List<T>.toSlug() = 1\n"),
+        ("FetchAsync", "a.cs", "  internal Task<int> FetchAsync()\n  {\n  }\n"),
+        ("MaxSize", "a.cs", "  int MaxSize { get; set; }\n"),
+    ],
+)
+def test_names_of_other_languages_and_tools(repo, name, path, content):
+    repo.write(path, content)
+    instruct(repo, f"Use `{name}`.")
+    assert found(repo) == []
+    repo.git("rm", path)
+    repo.commit()
+    assert found(repo) == [(1, name, None)]
+
+
+def test_fix_spares_a_line_that_tells_of_the_rename(repo):
+    told = "`app/net.py` → `app/io.py`\n`app/io.py` (was `app/net.py`)\n"
+    instruct(repo, f"{told}See `app/net.py`.\n")
+    repo.git("mv", "app/net.py", "app/io.py")
+    repo.commit()
+    repo.ok("audit", "--fix")
+    assert repo.read("AGENTS.md") == f"{told}See `app/io.py`.\n"
+
+
+def test_a_name_that_the_repository_had_by_chance_is_no_finding(repo):
+    repo.write("tests/ExampleTest.php", "<?php\n")
+    repo.write("tests/helper.rb", "def create_file\nend\ndef in_temp_dir\nend\n")
+    repo.commit()
+    repo.git("rm", "tests/ExampleTest.php")
+    repo.commit()
+    text = "Run `pest tests/ExampleTest.php`.\nUse the `create_file` tool.\nUse `in_temp_dir`.\n"
+    instruct(repo, text)
+    repo.git("rm", "tests/helper.rb")
+    repo.commit()
+    assert found(repo) == [(3, "in_temp_dir", None)]
+
+
+def test_installed_skills_and_pages_about_agents_are_not_the_projects_instructions(repo):
+    own = ["claude.md", ".claude/rules/agents.md", ".claude/skills/ours/SKILL.md"]
+    for path in [*own, ".claude/skills/theirs/SKILL.md", "docs/agents.md"]:
+        repo.write(path, "Run `scripts/gen.sh`.\n")
+    repo.write("skills-lock.json", {"skills": {"theirs": {"sourceType": "github"}}})
+    repo.commit()
+    repo.git("rm", "scripts/gen.sh")
+    repo.commit()
+    assert [finding["path"] for finding in repo.fails("audit")["findings"]] == own

@@ -260,3 +260,28 @@ def test_a_pointer_is_no_memory_though_a_fenced_one_follows(project):
     project.write("docs/a.md", "Only an example.")
     project.write("CLAUDE.md", "See @README for an overview.\n\n```\n@docs/a.md\n```\n")
     assert [each["source"] for each in project.ok("import", "CLAUDE.md")["results"]] == ["README"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_followed"),
+    [
+        ("**@docs/a\\ b.md**", True),
+        ("- Guides\n\n    - @docs/a\\ b.md", True),
+        ("<!-- @docs/a\\ b.md -->", False),
+        ("Include a file so:\n\n    @docs/a\\ b.md", False),
+    ],
+)
+def test_other_ways_to_write_or_quote_an_include(project, text, is_followed):
+    project.write("CLAUDE.md", text)
+    project.write("docs/a b.md", "Use tabs.\n")
+    project.ok("import", "CLAUDE.md")
+    assert ("Use tabs." in memories(project)) == is_followed
+    assert not any(content.startswith("**@") for content in memories(project))
+
+
+def test_a_page_about_agents_is_imported_only_if_named(project):
+    project.write("agents.md", "Use tabs.\n")
+    project.write("docs/agents.md", "The product has three agents.\n")
+    project.ok("import", ".")
+    assert set(memories(project)) == {"Use tabs."}
+    assert project.ok("import", "docs/agents.md")["added"] == 1

@@ -1,6 +1,6 @@
 import pytest
 
-from memory_cli.references.targets import RUNNERS, defines, runner_of
+from memory_cli.references.targets import RUNNERS, defines, runners_of
 
 
 @pytest.mark.parametrize(
@@ -18,5 +18,5 @@ from memory_cli.references.targets import RUNNERS, defines, runner_of
     ],
 )
 def test_the_targets_of_a_manifest(path, text, present, absent):
-    targets = RUNNERS[runner_of(path)].parse(text)
+    targets = RUNNERS[runners_of(path)[0]].parse(text)
     assert [name for name in present + absent if defines(targets, name)] == present

@@ -19,6 +19,9 @@ from memory_cli.statements.prose import statements
         ("- Build with:\n\n```\nmake\n```", ["Build with:\n\n```\nmake\n```"]),
         ("Build with:\n# Next\nOther text.", ["Build with:", "Other text."]),
         ("* One thing.\n\n---\n\n> A warning.", ["One thing.", "> A warning."]),
+        ("One thing.\n\n=== php rules ===\n\nAnother.", ["One thing.", "Another."]),
+        ("<rules>\n\n- One thing.\n- Another.\n</rules>", ["One thing.", "Another."]),
+        ("<never>\nPush to main.\n</never>", None),
         ("-\n- 生产环境每周二部署。", ["生产环境每周二部署。"]),
     ],
 )

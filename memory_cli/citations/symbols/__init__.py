@@ -6,7 +6,13 @@ from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from memory_cli.citations.symbols.definition import Definition, Span, name_parts
-from memory_cli.citations.symbols.languages import is_makefile, is_markdown, language_of, suffix_of
+from memory_cli.citations.symbols.languages import (
+    is_makefile,
+    is_markdown,
+    language_of,
+    language_of_script,
+    suffix_of,
+)
 
 if TYPE_CHECKING:
     from memory_cli.citations.symbols.tree import SyntaxTree
@@ -21,9 +27,10 @@ def definitions(path: str, text: str, symbol: str) -> list[Definition]:
     if not name:
         return []
     if is_markdown(path):
-        from memory_cli.citations.symbols.markdown import sections
+        from memory_cli.citations.symbols.markdown import sections, slug
 
-        return _with_name(sections(text), name) or definitions_by_shape(path, text, symbol)
+        found = _with_name(sections(text), name) or definitions_by_shape(path, text, symbol)
+        return found or _with_name(sections(text, by_slug=True), slug(name))
     if is_makefile(path):
         from memory_cli.citations.symbols.make import make_definitions
 
@@ -116,7 +123,7 @@ def blank_comments(path: str, text: str) -> str:
 
 
 def _tree(path: str, text: str) -> "SyntaxTree | None":
-    language = language_of(path)
+    language = language_of(path) or language_of_script(path, text)
     if language is None:
         return None
     from memory_cli.citations.symbols.tree import parse

@@ -2,6 +2,7 @@
 
 Nodes are named by their types in the grammar. `type=a/b` says that a node of that type defines the
 name found by going to its field or child `a`, then to `b`. A bare `type` is short for `type=name`.
+Of `a|b`, the first that finds a name counts.
 """
 
 import posixpath
@@ -19,6 +20,8 @@ class Language(NamedTuple):
     containers: str = ""
     variables: str = ""
     members: str = ""
+    # Members that a constructor defines. `tree.py` tells them from its other variables.
+    properties: str = ""
     # These lend their name to what is inside, and define nothing.
     scopes: str = ""
     # Elements of a list, which are named by their position.
@@ -45,6 +48,7 @@ _SCRIPT = Language(
     variables="variable_declarator assignment_expression=left",
     members="public_field_definition field_definition=property property_signature pair=key "
     "enum_assignment enum_body>property_identifier=.",
+    properties="required_parameter=pattern optional_parameter=pattern",
     wrappers="export_statement lexical_declaration variable_declaration ambient_declaration",
     attributes="decorator",
     strings="string template_string",
@@ -72,6 +76,7 @@ LANGUAGES = (
         functions="function_definition",
         containers="class_definition type_alias_statement=left",
         variables="assignment=left",
+        properties="assignment=left/attribute",
         wrappers="decorated_definition",
         strings="string concatenated_string",
         transparent="argument_list",
@@ -86,7 +91,7 @@ LANGUAGES = (
         "method_declaration=receiver/parameter_declaration/type+name",
         containers="type_spec type_alias",
         variables="const_spec var_spec",
-        members="field_declaration method_elem",
+        members="field_declaration=name|type method_elem",
         transparent="parenthesized_type statement_list",
     ),
     Language(
@@ -137,7 +142,7 @@ LANGUAGES = (
         containers="class_declaration struct_declaration interface_declaration enum_declaration "
         "record_declaration delegate_declaration namespace_declaration",
         variables="variable_declarator",
-        members="property_declaration enum_member_declaration",
+        members="property_declaration enum_member_declaration parameter",
         wrappers="variable_declaration field_declaration event_field_declaration",
         # The grammar leaves it outside the `#region` that it starts.
         optional="declaration_list># block>#",
@@ -148,6 +153,8 @@ LANGUAGES = (
         functions="method singleton_method",
         containers="class module",
         variables="assignment=left",
+        # Calls such as `attr_reader :size`, which `tree.py` tells from other calls.
+        members="call=arguments/simple_symbol|arguments/pair/key|arguments/string",
         strings="string",
         transparent="block_body body_statement",
         optional="block>{ block>} do_block>do do_block>end then>then",
@@ -159,6 +166,7 @@ LANGUAGES = (
         containers="class_declaration interface_declaration trait_declaration enum_declaration",
         variables="const_element",
         members="property_element enum_case",
+        properties="property_promotion_parameter",
         wrappers="const_declaration property_declaration",
         strings="string encapsed_string",
         transparent="arguments",
@@ -185,7 +193,13 @@ LANGUAGES = (
         strings="string raw_string",
         optional="function_definition>function command_substitution>` command_substitution>$(",
     ),
-    Language("json", "json jsonc", containers="pair=key", items="array>object", strings="string"),
+    Language(
+        "json",
+        "json jsonc .babelrc .eslintrc .swcrc",
+        containers="pair=key",
+        items="array>object",
+        strings="string",
+    ),
     Language(
         "yaml",
         "yml yaml",
@@ -205,6 +219,9 @@ LANGUAGES = (
     ),
 )
 _MAKEFILE = re.compile(r"(?:^|/)(?:Makefile(?:\.\w+)?|(?:GNU)?makefile)$")
+_SHEBANG = re.compile(
+    r"#!.*\b(?:(?P<py>python|uv run)|(?P<rb>ruby)|(?P<js>node)|(?P<sh>(?:ba)?sh\b))"
+)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes.split()}
 
 
@@ -214,6 +231,12 @@ def suffix_of(path: str) -> str:
 
 def language_of(path: str) -> Language | None:
     return _BY_SUFFIX.get(suffix_of(path) or posixpath.basename(path))
+
+
+def language_of_script(path: str, text: str) -> Language | None:
+    """By the first line of a file with no extension."""
+    found = None if suffix_of(path) else _SHEBANG.match(text)
+    return _BY_SUFFIX[found.lastgroup] if found and found.lastgroup else None
 
 
 def is_makefile(path: str) -> bool:

@@ -1,5 +1,6 @@
 """The sections of a Markdown file, each named by its heading."""
 
+import re
 from functools import partial
 
 from markdown_it import MarkdownIt
@@ -8,7 +9,7 @@ from markdown_it.token import Token
 from memory_cli.citations.symbols.definition import Definition, name_parts
 
 
-def sections(text: str) -> list[Definition]:
+def sections(text: str, *, by_slug: bool = False) -> list[Definition]:
     """A section runs to the next heading of its level or above."""
     tokens, lines = _parse(text), text.split("\n")
     headings = [
@@ -24,10 +25,22 @@ def sections(text: str) -> list[Definition]:
         while not lines[end - 1].strip():
             end -= 1
         around = {above: parts for above, parts in around.items() if above < level}
-        around[level] = name_parts(tokens[at + 1].content)
+        title = tokens[at + 1].content
+        around[level] = name_parts(slug(title) if by_slug else title)
         name = ".".join(part for parts in around.values() for part in parts)
-        found.append(Definition(name, (row + 1, end), partial(_flatten, tokens[at:stop])))
+        shown = [token for token in tokens[at:stop] if not _is_comment(token)]
+        found.append(Definition(name, (row + 1, end), partial(_flatten, shown)))
     return found
+
+
+def slug(name: str) -> str:
+    """`🚀 [Getting started](a.md) {#start}` and `getting-started` give the same."""
+    words = re.sub(r"\]\([^()]*\)|\{#[^{}]*\}|<[^<>]*>|:\w+:", "", name).lower()
+    return ".".join("-".join(re.findall(r"[^\W_]+", part)) for part in words.split("."))
+
+
+def _is_comment(token: Token) -> bool:
+    return token.type == "html_block" and not re.sub(r"(?s)<!--.*?-->", "", token.content).strip()
 
 
 def markdown_syntax(text: str) -> list[str]:

@@ -106,7 +106,7 @@ class Normalizer:
         text = source_of(node)
         if node.type == "preproc_arg":
             return [token for token in _MACRO_TOKEN.findall(text) if not token.startswith("//")]
-        if node.type in _PROSE:
+        if node.type in _PROSE or node.type == "keyword":  # Elixir's `do:` has the space after it.
             return [*text.split()]
         if node.type in _NUMBERS:
             return [_normal_number(text)]

@@ -1,10 +1,11 @@
 """A file as tree-sitter reads it, and the definitions in it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache, partial
 from importlib import import_module
-from itertools import product, takewhile
+from itertools import groupby, product, takewhile
 
 import tree_sitter
 from tree_sitter import Node
@@ -15,6 +16,9 @@ from memory_cli.citations.symbols.syntax import Normalizer, is_comment, source_o
 
 _KINDS = ("functions", "containers", "variables", "members", "scopes", "items")
 _ELIXIR_MACROS = {"defmodule", "defprotocol", "def", "defp", "defmacro", "defmacrop", "defguard"}
+_RUBY_MACROS = re.compile(
+    r"(?:[cm]?attr(?:_reader|_writer|_accessor|ibute)?|scope|enum|has_many|has_one|belongs_to|task)\b"
+)
 _PATTERNS = {"pattern_list", "tuple_pattern", "list_pattern", "array_pattern", "object_pattern"}
 
 
@@ -25,6 +29,7 @@ class SyntaxTree:
         self.data = f"{text}\n".encode(errors="replace")
         self.root = tree_sitter.Parser(_grammar(language.grammar)).parse(self.data).root_node
         self._rules = _rules(language)
+        self._properties = dict(map(_type_and_route, language.properties.split()))
         self._normalizer = Normalizer(language, self.data)
 
     def definitions(self, word: str = "") -> list[Definition]:
@@ -46,6 +51,10 @@ class SyntaxTree:
                     found += self._define(node, names, kind == "members")
                 # In Python's `a = b = 1`, b is not a part of a.
                 around = names[0] if names and node.type != "assignment" else around
+            elif local and (route := self._properties.get(node.type, "")) and _is_property(node):
+                found += self._define(
+                    node, [[*around[:-1], *n] for n in self._names(node, route)], True
+                )
             local = kind == "functions" or (local and kind != "containers")
             waiting += [
                 (child, node, around, local)
@@ -100,6 +109,12 @@ class SyntaxTree:
     def _names(self, node: Node, route: str) -> list[list[str]]:
         if self.language.grammar == "elixir" and not _is_elixir_definition(node):
             return []
+        if self.language.grammar == "ruby" and node.type == "call":
+            is_macro = _RUBY_MACROS.match(source_of(node)) and not node.child_by_field_name(
+                "receiver"
+            )
+            if not is_macro:
+                return []
         if node.type.endswith("_specifier") and not node.child_by_field_name("body"):
             return []  # In C, `struct node *next` only uses the name.
         steps = [[source_of(n) for n in _follow(node, part)] for part in route.split("+")]
@@ -111,13 +126,18 @@ class SyntaxTree:
             return []
         nodes = self._extent(node)
         span = nodes[0].start_point[0] + 1, max(map(self._last_line, nodes))
-        syntax = partial(self._normalizer.flatten, nodes)
         if self.language.grammar == "toml":
             # `[tool.ruff.lint]` is also a part of `tool.ruff`.
             own = len(name_parts(source_of(node.named_children[0])))
             names = [names[0][: len(names[0]) - cut] for cut in range(own)]
         has_error = any(part.has_error for part in nodes)
-        return [Definition(".".join(name), span, syntax, is_member, has_error) for name in names]
+        parts = _for_each_name(node) if self.language.grammar in ("ruby", "swift") else []
+        parts = parts if len(parts) == len(names) else [nodes] * len(names)
+        flatten = self._normalizer.flatten
+        return [
+            Definition(".".join(name), span, partial(flatten, part), is_member, has_error)
+            for name, part in zip(names, parts, strict=True)
+        ]
 
     def _extent(self, node: Node) -> list[Node]:
         """With its decorators and keywords, and without the other names that they also declare."""
@@ -167,12 +187,41 @@ def _grammar(name: str) -> tree_sitter.Language:
 def _rules(language: Language) -> dict[str, tuple[str, str]]:
     """The kind of definition and the route to its name, by the node's type."""
     rows = (
-        (kind, row.partition("=")) for kind in _KINDS for row in getattr(language, kind).split()
+        (kind, _type_and_route(row)) for kind in _KINDS for row in getattr(language, kind).split()
     )
-    return {node_type: (kind, route or "name") for kind, (node_type, _, route) in rows}
+    return {node_type: (kind, route) for kind, (node_type, route) in rows}
+
+
+def _type_and_route(row: str) -> tuple[str, str]:
+    node_type, _, route = row.partition("=")
+    return node_type, route or "name"
+
+
+def _is_property(node: Node) -> bool:
+    """Python's `self.size = 0` in `__init__`, or a parameter such as `private size`."""
+    if node.type != "assignment":
+        return any(c.type.endswith("_modifier") or c.type == "readonly" for c in node.children)
+    function: Node | None = node
+    while function and function.type != "function_definition":
+        function = function.parent
+    name = function and function.child_by_field_name("name")
+    return bool(name and name.text == b"__init__" and source_of(node).startswith("self."))
+
+
+def _for_each_name(node: Node) -> list[list[Node]]:
+    """Of Ruby's `attr_reader :a, :b` or Swift's `case a, b`: the keyword, and one name's part."""
+    keyword, *rest = node.children
+    if keyword.type != "case" and not source_of(keyword).startswith("attr_"):
+        return []
+    if arguments := node.child_by_field_name("arguments"):
+        rest = arguments.children
+    runs = groupby(rest, lambda child: child.type == ",")
+    return [[keyword, *run] for is_comma, run in runs if not is_comma]
 
 
 def _follow(node: Node, route: str) -> list[Node]:
+    if "|" in route:
+        return next(filter(None, (_follow(node, each) for each in route.split("|"))), [])
     nodes = [node]
     for step in route.split("/") if route != "." else ():
         nodes = [child for parent in nodes for child in _children(parent, step)]
@@ -192,7 +241,7 @@ def _bare_names(node: Node) -> list[Node]:
     """The names in `a, b`, Rust's `&'a T`, C's `*name(int)` and Elixir's `name(a) when a`."""
     if node.type in _PATTERNS:
         return [name for child in node.named_children for name in _bare_names(child)]
-    if node.type in ("reference_type", "dynamic_type"):
+    if node.type in ("reference_type", "dynamic_type", "qualified_type"):
         return _bare_names(node.named_children[-1])
     if node.type == "qualified_identifier" and "::" not in source_of(node):
         return node.named_children[-1:]  # The grammar misreads C's `API Result name(int)`.

@@ -21,6 +21,7 @@ LAYOUT = [
     ("a.php", "<?php function f() { g('a'); }", '<?php function f()\n{\n  g("a",);\n}'),
     ("a.yml", "f: {a: [b, 'c']}", 'f:\n    a:\n    - "b" # Why.\n    - c'),
     ("Makefile", "f:=a b", "f := a \\\n  b # Why."),
+    ("a.ex", "def f(a), do: g(a)", "def f(a),\n  do:\n    g(a)"),
     ("a.toml", "f = ['a']", 'f = [\n  "a", # Why.\n]'),
     ("a.json", '{"f":[1,2]}', '{\n  "f": [\n    1,\n    2\n  ]\n}'),
     ("a.md", "# f\n* a *b*\nc", "f\n=\n\n- a _b_ c"),
@@ -40,6 +41,7 @@ LAYOUT = [
     ("a.h", "#  define f 1", "#define f 1"),
 ]
 CHANGES = [
+    ("run", "#!python\ndef f():\n if a:\n  b\n  c", "#!python\ndef f():\n if a:\n  b\n c"),
     ("a.c", "void f() { for (a;;) {} }", "void f() { for (;a;) {} }"),
     ("a.js", "function f() { for (a;;) {} }", "function f() { for (;;a) {} }"),
     ("a.c", '#define f "a b"', '#define f "a  b"'),
