@@ -1,6 +1,7 @@
 """A candidate: a memory and its test in one object, as `add` and `update` take it."""
 
 import json
+import re
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from memory_cli.store.dialect import Dialect
 from memory_cli.store.entry import DEFAULT_PRIORITY, TIERS
 from memory_cli.store.secrets import MASK, mask, secrets_in
 from memory_cli.store.snapshot import Snapshot
+from memory_cli.text.randomness import looks_like_base64
 
 REQUIRED = ("id", "priority", "content", "queries", "must_include")
 _LINKS: tuple[str, ...] = ("supersedes", "distinct_from")
@@ -129,6 +131,7 @@ def with_defaults(snapshot: Snapshot, given: Json) -> Json:
     text = content if isinstance(content, str) else ""
     # A file's name is seen in many places, so it takes no word that may be a password.
     opening = mask(text[:2000]).replace(MASK, " ")[:500]
+    opening = re.sub(r"\S{16,}", lambda run: "" if looks_like_base64(run[0]) else run[0], opening)
     words = [
         word.text.replace(".", "-").strip("-")
         for word in analyzer_of(snapshot.config).words(opening)

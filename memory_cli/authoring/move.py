@@ -17,6 +17,7 @@ from memory_cli.store.change import Change, WriteOptions, Written, open_change
 from memory_cli.store.entry import Entry
 from memory_cli.store.pages.resolve import slug_of
 from memory_cli.store.review import base_digest, read_reviews
+from memory_cli.store.secrets import secrets_in
 from memory_cli.store.workspace import Workspace
 
 
@@ -57,6 +58,8 @@ def move(workspace: Workspace, old_name: str, new_name: str, write: WriteOptions
 
 
 def _entry_with_name(change: Change, old: Entry, name: str) -> Entry:
+    for kind in secrets_in(name).values():
+        raise Refused("secret", f"The new name looks like {kind}. Choose another.")
     config = change.before.config
     if old.is_page:
         if name.endswith("/"):

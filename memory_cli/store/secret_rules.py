@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memory_cli.store.secret_names import is_harmless, named_values, random_named_values
 from memory_cli.store.secret_shapes import DOCUMENTED_SAMPLES, MARKED, SHAPES
-from memory_cli.text.randomness import looks_random
+from memory_cli.text.randomness import looks_like_base64, looks_random
 
 # Every shape has such a run, and little prose has.
 _LONG_RUN = r"[\w+/~%-]{15}"
@@ -21,60 +22,20 @@ _URL_PASSWORDS = (
 # The key in a Sentry DSN is public.
 _URL_USER = r"://(?P<secret>[\w.~+=-]{16,500})(?::[\w-]{0,20})?@(?![\w.-]{0,99}sentry)[\w\[]"
 _LOCAL_HOST = (
-    r"""://(?:[^\s/"]{0,400}@)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]"""
+    r"""://(?:[^\s/"]{0,400}@)?(?:(?:[\w-]+\.)?localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]"""
     r"|host\.docker\.internal)(?![\w-]|\.\w)"
 )
-_NAME_CLUES = (
-    *("pass", "pwd", "secret", "token", "key", "credential", "auth", "bearer", "_pat", "密"),
-    *("curl", "mysql", "@tcp(", "cookie"),
-)
-_NAME = (
-    r"pass(?:w(?:or)?d|phrase)|(?<![a-z])(?:pass|auth)|pwd|secret|token|credentials?|key[_-]base"
-    r"|(?:api|access|secret|private|auth|signing|encryption|master|license|app|client|admin"
-    r"|role|account|subscription)[_ -]?key|密[码碼钥]"
-)
-# Variables have freer names: STRIPE_KEY, GITHUB_PAT, JWT_SECRET_PROD.
-_VARIABLE = r"(?-i:(?:_KEY|_PAT|SECRET|TOKEN|PASSWORD)(?:_[A-Z0-9]{1,12}){0,2})"
-_QUOTES = r"""(?:\\?["'`*\]]){0,3}"""
-_ASSIGNED = (
-    rf"(?:{_NAME}|{_VARIABLE}){_QUOTES}(?:: (?:str|string))?"
-    r"(?:[ \t]{0,30}(?::=|=>|[=:\uff1a])|(?: (?:for|of|on|to)(?: [\w.-]{1,30}){1,3})? is:? )"
-    r"[ \t]{0,30}"
-)
-_VALUE = r"""(?:\\?["'`*]){0,3}(?P<secret>[^\s"'`,;()\[\]\\]{8,2000}+)(?![(\[])"""
-_NAMED = (
-    rf"(?i)(?:{_ASSIGNED}|--[a-z-]{{0,20}}(?:{_NAME}) |\bbearer "
-    rf"|authorization: (?:basic|token|bot) )[ \t]{{0,30}}{_VALUE}"
-)
-# A password manager's output has brackets and commas, which elsewhere end a value.
-_PUNCTUATED = (
-    rf"""(?i){_ASSIGNED}(?P<quote>["'])(?P<secret>[^\s"']{{12,200}}+)(?P=quote)""",
-    rf"""{_VARIABLE}=(?P<secret>[^\s"'`]{{12,200}}+)""",
-)
-# Here anything may follow the name, a commit's id too, so the value must look like base64.
-_LOOSELY_NAMED = (
-    rf"(?i)(?:(?:{_NAME}){_QUOTES}(?:>|[ \t]{{0,30}}\||\s{{1,30}}value:"
-    r"|(?: (?:was|is|now|been|has|set|reset|changed|rotated|to)){1,4}|(?=[ \t]))[ \t]{0,30}"
-    r"|[?&]key=|cookie: [\w-]{1,30}=|(?-i:curl[^\n]{0,200}? (?:-u|--user) [\"']?[\w.@-]{1,60}:"
-    r"|mysql[^\n]{0,200}? -p))"
-    r"""["'`*]{0,3}(?P<secret>[\w+/~-]{16,2000}+=*)(?![(\[]|\.\w)""",
-    r":(?P<secret>[\w+/~-]{16,200}+)@tcp\(",
-)
-# These name a place in a list, guard one request, are public, or only say which secret is meant.
-_HARMLESS_NAME = (
-    r"(?i)(?:(?:page|next|continuation|cursor|resume|sync|progress|idempotency)[_ -]?token"
-    r"|(?:pub(?:lic|lishable)?|site|cache|idempotency|partition|primary|sort|project|gpg|pgp)_key"
-    r"|_(?:id|sha\d*|hash|digest|fingerprint|address|name|path|file|version|commit|ref))\W*\Z"
-)
-# An address, a path, a template, a hash or cipher text, a key for publishing, or a pattern.
-_HARMLESS_VALUE = (
-    r"://|\.\.\.|…|\$\{|\{\{|^(?:[~.]{1,2}/|/[a-z]+/|arn:|sha\d+[:-]|\$(?:2[aby]|argon2\w*)\$"
-    r"|pk[_-]|sb_publishable_|phc_)|\[\^?(?:A-Z|a-[zf]|0-9)"
+# An escape such as \n or %20 may stand right before a key.
+_WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
+# Most issuers now write a key so. The ids of their objects look alike, and are shorter.
+_PREFIXED = (
+    r"(?a)(?<![\w/.-])(?:[a-z][a-z0-9]{1,11}_){1,3}(?P<body>[A-Za-z0-9]{32,}+)(?!\.\w)[\w-]*"
 )
 _PLACEHOLDER = (
     r"(?i)^(?:[<{\[(](?:.*[>}\])]$|[\w .-]*$)|\{\{|\$[{(]|%[s(]|%\w+%$)"
     r"|^\$(?:env:)?(?:[a-z_]+\d*|(?-i:[A-Z0-9_]+|[a-z0-9_]+))$"
     r"|^(?:\*+|x+|\.+|…|pass(?:wo?r?d)?|pwd?|secret|token|changeme|redacted)\]?$"
+    r"|^(?:test|true|false|api_?key|(?-i:(?:[A-Z]+_)+(?:PASS(?:WORD)?|TOKEN|KEY|SECRET)))$"
     r"|^(?:your|my)[_-]?(?:\w+[_-])?(?:pass(?:word)?|token|secret)|x{12}"
     r"|(?<![a-z0-9])(?-i:your|YOUR)[_-]|(?-i:EXAMPLE|REDACTED|PLACEHOLDER)"
 )
@@ -93,12 +54,9 @@ def find_secrets(text: str) -> list[Secret]:
     # A sample is matched too, so that no looser rule takes it for a credential.
     matched = [*_shaped_secrets(text), *_url_secrets(text)]
     covered = {place for each in matched for place in (each.start, each.end)}
-    for each in _random_named_values(text):
-        if (
-            covered.isdisjoint(range(each.start, each.end + 1))
-            and not re.search(_HARMLESS_VALUE, text[each.start : each.end])
-            and not re.search(_HARMLESS_NAME, text[max(0, each.start - 40) : each.start])
-        ):
+    for each in _unmarked_secrets(text):
+        is_new = covered.isdisjoint(range(each.start, each.end + 1))
+        if is_new and not is_harmless(text, each.start, each.end):
             matched.append(each)
             covered |= {each.start, each.end}
     return [each for each in matched if not _is_sample(text[each.start : each.end])]
@@ -106,8 +64,8 @@ def find_secrets(text: str) -> list[Secret]:
 
 def find_suspects(text: str) -> Iterator[str]:
     """Named values that a person may have chosen: enough to mask, too little to refuse."""
-    for each in _named_values(text, _NAMED) if _has_name(text) else ():
-        value = text[each.start : each.end]
+    for start, end in named_values(text):
+        value = text[start:end]
         is_mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
         if is_mixed and not re.search(_PLACEHOLDER, value):
             yield value
@@ -118,19 +76,26 @@ def _shaped_secrets(text: str) -> Iterator[Secret]:
         return
     for kind, clue, pattern in MARKED:
         if clue in text:
-            yield from (Secret(kind, *each.span("secret")) for each in re.finditer(pattern, text))
+            for found in re.finditer(pattern, text, re.ASCII):
+                yield Secret(kind, *found.span("secret"))
     starts = set()
+    # Markdown editors escape an underscore.
+    unescaped = text.replace("\\_", "_")
     for issuer, prefixes, body in SHAPES:
-        for prefix in filter(text.__contains__, prefixes.split()):
-            # An escape such as \n or %20 may stand right before it.
-            start = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
-            for found in re.finditer(start + re.escape(prefix) + body, text):
+        for prefix in filter(unescaped.__contains__, prefixes.split()):
+            start = _WORD_START + re.escape(prefix).replace("_", r"\\?_")
+            for found in re.finditer(f"{start}(?P<body>{body})", text, re.ASCII):
                 starts.add(found.start())
-                yield Secret(f"a credential for {issuer}", *found.span())
+                if not _is_words(found["body"]):
+                    yield Secret(f"a credential for {issuer}", *found.span())
     # Many providers share this prefix, and so do branches named after a ticket.
-    for found in re.finditer(r"(?<![\w-])sk[-_][\w-]{20,}", text) if "sk" in text else ():
+    for found in re.finditer(rf"(?a){_WORD_START}sk[-_][\w-]{{20,}}", text) if "sk" in text else ():
         if found.start() not in starts and looks_random(found[0]):
             yield Secret("a provider's token", *found.span())
+
+
+def _is_words(body: str) -> bool:
+    return bool(re.fullmatch(r"[a-z]+(?:[_-][a-z]+\d?){2,}", body)) and not looks_random(body)
 
 
 def _url_secrets(text: str) -> Iterator[Secret]:
@@ -148,38 +113,12 @@ def _url_secrets(text: str) -> Iterator[Secret]:
             yield Secret("a token in a URL", *found.span("secret"))
 
 
-def _has_name(text: str) -> bool:
-    return any(map(text.lower().__contains__, _NAME_CLUES))
-
-
-def _random_named_values(text: str) -> Iterator[Secret]:
-    """The rules that take more of a value come first."""
-    if not _has_name(text):
-        return
-    for each in _named_values(text, *_PUNCTUATED):
-        value = text[each.start : each.end]
-        # Punctuation is no evidence, since code and patterns are full of it.
-        if re.search(r"[,;()\[\]\\]", value) and _looks_like_base64(re.sub(r"[\W_]", "", value)):
-            yield each
-    yield from (
-        each for each in _named_values(text, _NAMED) if looks_random(text[each.start : each.end])
-    )
-    for each in _named_values(text, *_LOOSELY_NAMED):
-        if _looks_like_base64(text[each.start : each.end]):
-            yield each
-
-
-def _named_values(text: str, *patterns: str) -> Iterator[Secret]:
-    for pattern in patterns:
-        for found in re.finditer(pattern, text):
-            start = found.start("secret")
-            # Where an address or an element goes on, or a sentence ends.
-            value = re.split(r"&[a-z_]{1,30}=|</|(?<!\.)\.\Z", found["secret"])[0]
-            yield Secret("a value that is named as a secret", start, start + len(value))
-
-
-def _looks_like_base64(value: str) -> bool:
-    return not value.islower() and not value.isupper() and looks_random(value)
+def _unmarked_secrets(text: str) -> Iterator[Secret]:
+    for span in random_named_values(text):
+        yield Secret("a password or key", *span)
+    for found in re.finditer(_PREFIXED, text) if "_" in text else ():
+        if looks_like_base64(found["body"]):
+            yield Secret("a provider's token", *found.span())
 
 
 def _is_sample(value: str) -> bool:

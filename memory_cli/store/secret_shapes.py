@@ -7,25 +7,37 @@ _HEX = "[0-9a-f]"
 
 # (issuer, prefixes, what follows). Lengths are lower bounds, since issuers lengthen their keys.
 SHAPES = (
-    ("1Password", "ops_eyJ", rf"{_URL_SAFE}{{100,}}"),
+    ("1Password", "ops_eyJ", r"[\w+/-]{100,}=*"),
+    ("1Password", "A3-", "[A-Z0-9]{6}-[A-Z0-9]{6}-?(?:[A-Z0-9]{5}-){3}[A-Z0-9]{5}"),
     ("age", "AGE-SECRET-KEY-1", "[A-Z0-9]{50,}"),
     ("Airtable", "pat", rf"{_ALNUM}{{14}}\.{_HEX}{{64}}"),
-    ("Alibaba Cloud", "LTAI", rf"{_ALNUM}{{20}}\b"),
+    ("Alibaba Cloud", "LTAI", rf"{_ALNUM}{{17,21}}\b"),
     ("Anthropic", "sk-ant-", rf"[a-z]+\d\d-{_URL_SAFE}{{32,}}"),
+    ("Artifactory", "AKCp cmVmdGtu", rf"{_ALNUM}{{56,}}"),
     ("Atlassian", "ATATT3 ATCTT3", "[A-Za-z0-9_=-]{100,}"),
-    ("AWS", "AKIA ASIA", r"[0-9A-Z]{16}\b"),
+    ("AWS", "AKIA ASIA ABIA ACCA", r"[0-9A-Z]{16}\b"),
     ("AWS Bedrock", "ABSK bedrock-api-key-", rf"{_BASE64}{{100,}}=*"),
     ("Bitbucket", "ATBB", rf"{_ALNUM}{{32}}"),
-    ("Buildkite", "bkua_", rf"{_HEX}{{40,}}"),
+    ("Brevo", "xkeysib- xsmtpsib-", rf"{_HEX}{{64}}-{_ALNUM}{{16}}"),
+    ("Buildkite", "bkua_ bkaa_ bkaj_ bkar_ bkct_ bkpt_ bkpat_ bkps_", r"[\w.-]{39,}\w"),
     ("Cerebras", "csk-", "[a-z0-9]{40,}"),
     ("CircleCI", "CCIPAT_ CCIPRJ_", r"\w{40,}"),
     ("Cloudflare", "cfk_ cfut_ cfat_", rf"{_ALNUM}{{40,}}"),
+    ("crates.io", "cio", rf"{_ALNUM}{{32}}\b"),
+    ("Cursor", "key_ crsr_", rf"{_HEX}{{64}}\b"),
     ("Databricks", "dapi", rf"{_HEX}{{32}}(?:-\d)?\b"),
     ("Datadog", "ddpat_ ddsat_ ddapp_", r"\w{34,}"),
     ("DigitalOcean", "dop_v1_ doo_v1_ dor_v1_", rf"{_ALNUM}{{30,}}"),
     ("Docker", "dckr_pat_ dckr_oat_", rf"{_URL_SAFE}{{24,}}"),
-    ("Doppler", "dp.pt. dp.st. dp.sa. dp.ct.", rf"(?:[\w-]{{2,35}}\.)?{_ALNUM}{{40,}}"),
-    ("Figma", "figd_", rf"{_URL_SAFE}{{40,}}"),
+    ("Docker", "SWMTKN-1-", "[a-z0-9]{40,}-[a-z0-9]{20,}"),
+    (
+        "Doppler",
+        "dp.pt. dp.st. dp.sa. dp.said. dp.ct. dp.scim. dp.audit.",
+        rf"(?:[\w-]{{2,35}}\.)?{_ALNUM}{{40,}}",
+    ),
+    ("Dynatrace", "dt0c01. dt0s01. dt0s02. dt0s16.", rf"{_ALNUM}{{8,24}}\.{_ALNUM}{{64}}"),
+    ("Elastic", "essu_", r"[\w+/-]{60,}=*"),
+    ("Figma", "figd_", rf"{_URL_SAFE}{{38,}}"),
     ("Fly.io", "fm2_ fm1r_ fm1a_", rf"{_BASE64}{{100,}}=*"),
     ("GitHub", "ghp_ gho_ ghu_ ghs_ ghr_", rf"{_ALNUM}{{30,}}"),
     ("GitHub", "ghs_", r"\d+_eyJ[\w-]+\.[\w-]+\.[\w-]+"),
@@ -33,7 +45,8 @@ SHAPES = (
     (
         "GitLab",
         "glpat- gloas- gldt- glrt- glrtr- glcbt- glptt- glft- glimt- glagent- glsoat- glffct-",
-        rf"{_URL_SAFE}{{20,}}",
+        # A routable token goes on with its version, length and checksum.
+        rf"{_URL_SAFE}{{20,}}(?:(?:\.[a-z0-9]{{2}})?\.[a-z0-9]{{9}}\b)?",
     ),
     ("GitLab", "glwt- GR1348941", rf"{_URL_SAFE}{{20,}}"),
     ("Google", "AIza", rf"{_URL_SAFE}{{35}}"),
@@ -41,12 +54,14 @@ SHAPES = (
     ("Google", "GOCSPX-", rf"{_URL_SAFE}{{24,}}"),
     ("Google", "ya29. 1//0", rf"(?:c\.)?{_URL_SAFE}{{30,}}"),
     ("Grafana", "glsa_", rf"{_ALNUM}{{32}}_{_HEX}{{8}}"),
-    ("Grafana", "glc_", rf"{_BASE64}{{32,}}=*"),
+    ("Grafana", "glc_ eyJrIjoi", rf"{_BASE64}{{32,}}=*"),
     ("Groq", "gsk_", rf"{_ALNUM}{{30,}}"),
     ("Heroku", "HRKU-", rf"{_URL_SAFE}{{36,}}"),
     ("Hugging Face", "hf_", rf"{_ALNUM}{{30,}}"),
     ("LangSmith", "lsv2_pt_ lsv2_sk_", rf"{_HEX}{{32}}_{_HEX}{{10}}"),
     ("Linear", "lin_api_ lin_oauth_", rf"{_ALNUM}{{40,}}"),
+    ("Mapbox", "sk.eyJ", r"[\w-]{40,}\.[\w-]{20,}"),
+    ("MongoDB Atlas", "mdb_sa_sk_", rf"{_URL_SAFE}{{40,}}"),
     ("Netlify", "nfp_ nfc_ nfo_ nfu_ nfb_", rf"{_ALNUM}{{36,}}"),
     ("New Relic", "NRAK-", "[A-Z0-9]{27}"),
     ("Notion", "ntn_ secret_", rf"{_ALNUM}{{43,}}"),
@@ -54,18 +69,23 @@ SHAPES = (
     ("NVIDIA", "nvapi-", rf"{_URL_SAFE}{{60,}}"),
     ("OpenAI", "sk-proj- sk-svcacct- sk-admin-", rf"{_URL_SAFE}{{64,}}"),
     ("OpenRouter", "sk-or-v1-", rf"{_HEX}{{64}}"),
+    ("OpenShift", "sha256~", rf"{_URL_SAFE}{{43}}"),
     ("Perplexity", "pplx-", rf"{_ALNUM}{{40,}}"),
     ("Pinecone", "pcsk_", r"\w{60,}"),
     ("PlanetScale", "pscale_tkn_ pscale_pw_ pscale_oauth_", rf"{_URL_SAFE}{{32,}}"),
     ("Postman", "PMAK-", rf"{_HEX}{{24}}-{_HEX}{{34}}"),
     ("Pulumi", "pul-", rf"{_HEX}{{40}}"),
     ("PyPI", "pypi-Ag", rf"{_URL_SAFE}{{50,}}"),
+    ("Render", "rnd_", rf"{_ALNUM}{{28,}}"),
     ("Replicate", "r8_", rf"{_ALNUM}{{37}}"),
     ("RubyGems", "rubygems_", rf"{_HEX}{{48}}"),
     ("SendGrid", "SG.", rf"{_URL_SAFE}{{22}}\.{_URL_SAFE}{{43}}"),
-    ("Sentry", "sntrys_ sntryu_", "[A-Za-z0-9+/=_]{60,}"),
+    ("Sentry", "sntrys_ sntryu_ sntrya_ sntryi_", "[A-Za-z0-9+/=_]{60,}"),
     ("Shopify", "shpat_ shpca_ shppa_ shpss_", rf"{_ALNUM}{{30,}}"),
     ("Slack", "xoxa- xoxb- xoxc- xoxe- xoxo- xoxp- xoxr- xoxs- xapp- xwfp-", r"\d[\w-]{15,}"),
+    ("Slack", "xoxd-", r"[\w+/%-]{40,}=*"),
+    ("SonarQube", "squ_ sqa_ sqp_", rf"{_HEX}{{40}}"),
+    ("Sourcegraph", "sgp_", rf"(?:{_HEX}{{16}}_|local_)?{_HEX}{{40}}"),
     ("Square", "sq0atp- sq0csp-", rf"{_URL_SAFE}{{22,}}"),
     ("Stripe", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", rf"{_ALNUM}{{20,}}"),
     ("Supabase", "sbp_ sbp_oauth_ sbp_v0_", rf"{_HEX}{{40}}"),
@@ -74,8 +94,9 @@ SHAPES = (
     ("Tavily", "tvly-", rf"(?:dev-|prod-)?{_ALNUM}{{32,}}"),
     ("Together", "tgp_v1_", rf"{_URL_SAFE}{{40,}}"),
     ("Vault", "hvs. hvb. hvr.", rf"{_URL_SAFE}{{24,}}"),
-    ("Vercel", "vcp_ vck_ vci_ vca_ vcr_", rf"{_ALNUM}{{24,}}"),
-    ("xAI", "xai-", rf"{_ALNUM}{{30,}}"),
+    ("Vercel", "vcp_ vck_ vci_ vca_ vcr_", rf"{_URL_SAFE}{{24,}}"),
+    ("Weights & Biases", "wandb_v1_", r"\w{70,}"),
+    ("xAI", "xai-", rf"{_URL_SAFE}{{30,}}"),
 )
 
 # (what it is, text that must be there, a pattern): those that are marked in some other way.
@@ -84,16 +105,33 @@ MARKED = (
         "a private key",
         "PRIVATE KEY",
         r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?=\s|\\n|[A-Za-z0-9+/]{8})(?:[\s>]|\\[rn])*+(?=[A-Za-z0-9+/]{8}|[A-Z][\w-]+: )"
+        r"(?=\s|\\n|[A-Za-z0-9+/]{8})(?:[\s>]|\\[rn])*+(?=[A-Za-z0-9+/]{16}|[A-Z][\w-]+: )"
         r"(?s:.*?)(?:-----END [A-Z0-9 ]{0,40}-----|\Z))",
     ),
+    (
+        # PEM in base64, as in a kubeconfig. The label's letters fall in one of three ways.
+        "a private key",
+        "LS0tLS1CRUdJTi",
+        rf"(?P<secret>LS0tLS1CRUdJTi\w{{0,16}}(?:UklWQVRF|UFJJVkFU|SSVZBVEU){_BASE64}{{40,}}=*)",
+    ),
+    ("a private key", "Private-Lines:", r"Private-Lines: \d+(?P<secret>(?:\s+[\w+/=]{20,})+)"),
     (
         "a JSON Web Token",
         "eyJ",
         r"(?<![\w-])(?P<secret>eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,})",
     ),
-    ("a Slack webhook", "hooks.slack.com", r"\.com/services/(?P<secret>T\w+/B\w+/\w{20,})"),
-    ("a Discord webhook", "/api/webhooks/", r"/api/webhooks/\d{17,20}/(?P<secret>[\w-]{60,})"),
+    (
+        "a Slack webhook",
+        "hooks.slack.com",
+        r"\.com/[a-z]+/(?P<secret>[TE]\w+/(?:\w+/){1,2}\w{20,})",
+    ),
+    ("a Teams webhook", "/IncomingWebhook/", r"/IncomingWebhook/(?P<secret>[0-9a-f]{32})"),
+    ("an Azure function key", ".azurewebsites.net/", r"[?&]code=(?P<secret>[\w%+/-]{40,}=*)"),
+    (
+        "a Discord webhook",
+        "/webhooks/",
+        r"/api(?:/v\d+)?/webhooks/\d{17,20}/(?P<secret>[\w-]{60,})",
+    ),
     (
         "a Discord bot token",
         ".",
@@ -121,6 +159,10 @@ DOCUMENTED_SAMPLES = (
     "ABC-DEF1234ghIkl",  # Telegram
     ".eyJzdWIiOiIxMjM0NTY3ODkwIi",  # jwt.io: {"sub":"1234567890"
     "ZS1kZW1vI",  # Supabase's local stack: {"iss":"supabase-demo"
+    "N7UND0UgjKTVK-Uo",  # Supabase's local stack
+    "625729a08b95bf1b",  # Supabase's local stack
+    "850181e4652dd023",  # Supabase's local stack
+    "bAqhcVzrhy5cRHkO",  # Doppler
     "JBSWY3DPEHPK3PXP",  # Google Authenticator
     "QWxhZGRpbjpvcGVu",  # RFC 7617
     "2YotnFZFEjr1zCsi",  # RFC 6749

@@ -35,7 +35,16 @@ https://hooks.slack.com/services/T{c10}/B{c10}/{a24} https://discord.com/api/web
 {a14}.atlasv1.{u67} AccountKey={b86}== https://a.blob.core.windows.net/c?sv=1&sig={a43}%3D
 {a3}8Q~{u34} {a52}JQQJ99{a26} https://{h40}@git.example.com/a.git https://{a32}:x-oauth-basic@h/a
 postgres://app:{a24}@localhost/x ghs_{d7}_eyJ{u30}.eyJ{u300}.{u86} cfut_{a40}{h8} AQ.Ab8{u47}
-ddpat_{a22}_{a43} {a76}AZDO{a4} vcp_{a24}
+ddpat_{a22}_{a43} {a76}AZDO{a4} vcp_{a24} vck_{u56} A3-{c6}-{c6}-{c5}-{c5}-{c5}-{c5} AKCp{a69}
+xkeysib-{h64}-{a16} bkua_{l53} bkct_{a20}.{a52} cio{a32} key_{h64} SWMTKN-1-{l50}-{l25}
+dp.said.{a43} dt0c01.{c24}.{c64} essu_{b90}== eyJrIjoi{b90} sk.eyJ{u70}.{u22} mdb_sa_sk_{u40}
+sha256~{u43} rnd_{a28} sntrya_{h64} xoxd-{b120} squ_{h40} sgp_{h16}_{h40} wandb_v1_{a77}
+napi_{a64} acme_live_{a40} ghp\\_{a36} LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVktLS0tLQo{b200}
+LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tC{b200} LS0tLS1CRUdJTiBQUklWQVRFIEtFWS0tLS0tC{b200}
+LS0tLS1CRUdJTiBPUEVOU1NIIFBSSVZBVEUgS0VZLS0tLS0K{b200} 密钥是sk-{a48} AKIA{c16}です
+令牌是eyJ{u30}.eyJ{u60}.{u43} https://hooks.slack.com/triggers/T{c10}/{d13}/{h32}
+https://discord.com/api/v10/webhooks/{d19}/{u68} https://a.azurewebsites.net/api/f?code={u54}==
+https://a.webhook.office.com/webhookb2/a@b/IncomingWebhook/{h32}/c
 """.split()
 NAMED = [
     "DB_PASSWORD={a24}",
@@ -66,6 +75,25 @@ NAMED = [
     "https://example.com/v1?key={a32}",
     "Cookie: session={a40}",
     "root:{a24}@tcp(db:3306)/app",
+    "The admin password is {a5}({a12}],{a9}",
+    "DB_PW={a24}",
+    "**Password:** {l32}",
+    "Password (staging): {a32}",
+    "The password of the read-only user on the staging replica is {a32}.",
+    "Log in as admin with password {l32}",
+    "{a32} is the staging API key.",
+    "The Datadog API key {h32} belongs to ops.",
+    "Das Passwort ist {a32}",
+    "パスワード: {a32}",
+    'const stripeKey = "{a32}"',
+    'os.getenv("API_KEY", "{a32}")',
+    '[{"name": "API_TOKEN", "value": "{a32}"}]',
+    '"Authorization": "Token {h40}"',
+    "SECRET_KEY = 'django-insecure-{l20}(#{l12}!={l14})'",
+    "CREATE USER a IDENTIFIED BY '{a32}';",
+    "docker login -u bob -p {a32} example.com",
+    "curl -u bob:{h32} https://example.com",
+    "Private-Lines: 1\n{b64}",
 ]
 
 
@@ -122,6 +150,29 @@ def test_every_shape_has_a_generated_key():
         "scheme://user[:pass]@host",
         "client_secret=vPYqbjemq9Xk...",
         "The token bug is fixed in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
+        "The last commit to pass is 9fceb02d0ae598e95dc970b74767f19372d61af8.",
+        "Releases have the signing key: 4AEE18F83AFDEB23.",
+        "The password is PBKDF2-HMAC-SHA256 hashed.",
+        "secret: gke-prd-euw4-db-pw-v2",
+        "KMS_KEY=7c9e6679-7425-40de-944b-e07fc1f90ae7",
+        "S3_KEY=exports/2024/q3/a1b2c3d4.csv.gz",
+        "token=JWT(RS256,kid=K8S)",
+        "TOKEN_TTL=PT1H30M15S",
+        "--- PASS: TestAES256GCMv2 (0.00s)",
+        "image: ghcr.io/acme/auth:9fceb02d0ae598e95dc970b74767f19372d61af8",
+        '"jsonwebtoken": "9.0.0-rc1.g9fceb02d"',
+        "Culture=neutral, PublicKeyToken=31bf3856ad364e35",
+        "Merge glpat-rotation-for-deploy-runners and sk-k8s-e2e-i18n-a11y-v2-fix.",
+        "Files that start with -----BEGIN RSA " + "PRIVATE KEY----- generally need converting.",
+        "https://x-access-token:GITHUB_TOKEN@github.com/a/b",
+        "postgres://app:devpass@db.localhost/x",
+        "A token leak (GHSA-pmjg-52h9-72qv) is fixed.",
+        "Each token costs price_1MoBy5LkdIwHu7ixZhnattbh.",
+        "To get a token, the client ID is Qx7wpZk3VbN9qJd2RzYtGm4Hs8LcF1aE.",
+        "The token policy is https://example.com/d/1Qx7wpZk3VbN9qJd2RzYtGm4Hs8LcF1aE/edit.",
+        "The deploy key is ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIQx7wpZk3VbN9qJd2RzYtGm4Hs8Lc",
+        "password: ENC[AES256_GCM,data:Qx7wpZk3VbN9qJd2,iv:RzYtGm=,type:str]",
+        "pk_live_Qx7wpZk3VbN9qJd2RzYtGm4Hs8LcF1aEw5Tn",
     ],
 )
 def test_samples_and_names_are_accepted(text):
@@ -133,13 +184,33 @@ def test_a_host_that_only_starts_like_localhost_is_not_local():
 
 
 @pytest.mark.parametrize(
-    "template", ["Staging: DB_PASSWORD={l20}", "The staging password is hunter{d4}"]
+    "template",
+    ["Staging: DB_PASSWORD={l20}", "The staging password is hunter{d4}", "Type {a24} on staging"],
 )
 def test_a_password_is_no_part_of_a_generated_id(project, template):
     text, secret = fill(template, random.Random(1))
     added = project.ok("add", text, "--untested", "--allow", "secret")
-    assert secret[:4] not in added["id"]
+    assert secret[:4].lower() not in added["id"]
     assert "staging" in added["id"]
+
+
+def test_mv_refuses_a_key_as_the_new_name(project):
+    project.ok("add", "Deploys go out on Tuesdays.", "--id", "deploys", "--untested")
+    key, _ = fill("ghp_{a36}", random.Random(1))
+    assert project.fails("mv", "deploys", key)["error"] == "secret"
+
+
+@pytest.mark.parametrize(
+    ("before", "template", "after"),
+    [
+        ("Use ", "glpat-{u40}.01.{l9}", "."),
+        ("Server=db;Password=", "{a24}", ";Encrypt=True;"),
+        ("(password: ", "{a24}", "), then"),
+    ],
+)
+def test_the_mask_covers_the_secret_and_no_more(before, template, after):
+    key, _ = fill(template, random.Random(1))
+    assert mask(before + key + after) == f"{before}[secret]{after}"
 
 
 def test_validate_names_the_line_of_the_url_and_not_of_the_same_word(project):
