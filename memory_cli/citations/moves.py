@@ -6,7 +6,7 @@ from functools import cached_property
 from memory_cli.citations import cited_path
 from memory_cli.citations.code import Code, StoredCode
 from memory_cli.citations.symbols.definition import name_parts
-from memory_cli.citations.symbols.languages import language_of, suffix_of
+from memory_cli.citations.symbols.languages import is_makefile, language_of, suffix_of
 from memory_cli.citations.text import CitedFile
 from memory_cli.git import compare, versions
 from memory_cli.results import Refused
@@ -95,6 +95,8 @@ def _defines(path: str, data: bytes, citation: Citation) -> bool:
 
 
 def _family(path: str) -> object:
-    """The same for `.ts` and `.tsx`, and for `.c` and `.h`."""
+    """The same for `.ts` and `.tsx`, for `.c` and `.h`, and for a Makefile and `.mk`."""
+    if is_makefile(path):
+        return "mk"
     language = language_of(path)
     return (language.functions, language.containers) if language else suffix_of(path)

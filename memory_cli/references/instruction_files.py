@@ -7,7 +7,7 @@ from urllib.parse import unquote
 # Files that instruct an agent in the folder where they stand. Group 1 is that folder.
 INSTRUCTIONS = re.compile(
     r"(?i)(.*?)(?:^|/)(?:(?:\.claude/)?(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?\.md"
-    r"|\.(?:cursor|windsurf|cline)rules|\.(?:cursor|claude|windsurf)/rules/.+\.mdc?"
+    r"|\.(?:cursor|windsurf|cline)rules|\.(?:cursor|claude|windsurf|roo|kilocode)/rules/.+\.mdc?"
     r"|\.clinerules/(?!workflows/|hooks/).+\.(?:md|txt)|\.kiro/steering/.+\.md"
     r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md)"
 )
@@ -17,7 +17,7 @@ INDEX, SKILL = "MEMORY.md", "SKILL.md"
 OWN_NAME = "memory-cli"
 _AGENT_FOLDERS = (
     *(".agents", ".claude", ".clinerules", ".codex", ".cursor"),
-    *(".gemini", ".github", ".kiro", ".windsurf"),
+    *(".gemini", ".github", ".kilocode", ".kiro", ".roo", ".windsurf"),
 )
 _VENDORED = ("node_modules", "site-packages", "vendor")
 _LINKED = re.compile(

@@ -62,3 +62,12 @@ def test_a_definition_may_be_exported_as_it_moves(cited, suffix, text, export):
     assert state(cited) == "moved"
     cited.ok("maintain")
     assert state(cited) == "current"
+
+
+def test_a_target_may_move_to_an_included_makefile(project):
+    project.write("Makefile", "lint:\n\truff check\n")
+    project.commit()
+    project.ok("add", "Ruff is the linter.", "-q", "linter", "--cite", "Makefile::lint")
+    project.write("Makefile", "include lint.mk\n")
+    project.write("lint.mk", "lint:\n\truff check\n")
+    assert project.ok("list", "--stale")["memories"] == []

@@ -285,3 +285,10 @@ def test_a_page_about_agents_is_imported_only_if_named(project):
     project.ok("import", ".")
     assert set(memories(project)) == {"Use tabs."}
     assert project.ok("import", "docs/agents.md")["added"] == 1
+
+
+@pytest.mark.parametrize("rules", [".roo/rules", ".kilocode/rules"])
+def test_rules_of_clines_forks_speak_for_their_folder(project, rules):
+    project.write(f"web/{rules}/style.md", "Use tabs.\n")
+    project.ok("import", ".")
+    assert memories(project)["Use tabs."]["applies_to"] == ["web/**"]

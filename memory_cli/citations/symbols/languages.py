@@ -157,7 +157,8 @@ LANGUAGES = (
         members="call=arguments/simple_symbol|arguments/pair/key|arguments/string",
         strings="string",
         transparent="block_body body_statement",
-        optional="block>{ block>} do_block>do do_block>end then>then",
+        optional="block>{ block>} do_block>do do_block>end then>then "
+        "string_array>%w( symbol_array>%i(",
     ),
     Language(
         "php.language_php",

@@ -21,6 +21,7 @@ LAYOUT = [
     ("a.php", "<?php function f() { g('a'); }", '<?php function f()\n{\n  g("a",);\n}'),
     ("a.yml", "f: {a: [b, 'c']}", 'f:\n    a:\n    - "b" # Why.\n    - c'),
     ("Makefile", "f:=a b", "f := a \\\n  b # Why."),
+    ("a.rb", "f = %w(a b) + %i(c)", "f = %w[a b] + %i[c]"),
     ("a.ex", "def f(a), do: g(a)", "def f(a),\n  do:\n    g(a)"),
     ("a.toml", "f = ['a']", 'f = [\n  "a", # Why.\n]'),
     ("a.json", '{"f":[1,2]}', '{\n  "f": [\n    1,\n    2\n  ]\n}'),
