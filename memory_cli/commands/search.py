@@ -97,6 +97,7 @@ def _view_matches(result: SearchResult, screen: Screen) -> None:
         label = f"{store_mark(match.store)}, " if match.store else ""
         facts = f"{label}priority {match.priority}, score {match.score:.2f}"
         facts += f", {match.occurred_at[:10]}" if match.occurred_at else ""
+        facts += f", applies to {' '.join(match.applies_to)}" if match.applies_to else ""
         place = f", {match.path}:{match.line}" if match.line else ""
         place += f", part {match.part}" if match.part else ""
         tags = "".join(f" #{tag}" for tag in match.tags)

@@ -43,7 +43,7 @@ def add_auto_apply(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> VerifyResult | Packet:
     if bool(args.ids) == args.due:
-        raise UsageError("Give the ids to check, or --due, and not both.")
+        raise UsageError("Give either the ids to check, or --due for all that need it.")
     if args.confirm and (args.judge or args.packet or args.answer):
         raise UsageError("--confirm is your own verdict, so it takes no judge, packet or answer.")
     if args.force and not args.confirm:

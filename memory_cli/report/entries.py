@@ -9,6 +9,7 @@ from memory_cli.provenance.history import Commit, find_history
 from memory_cli.report.markdown import Node, markdown_tree
 from memory_cli.store.cases import Case
 from memory_cli.store.entry import Entry
+from memory_cli.store.pages.parse import FIELDS, frontmatter_values
 from memory_cli.store.secrets import mask
 from memory_cli.store.snapshot import Snapshot
 from memory_cli.upkeep.scores import score_of
@@ -42,6 +43,10 @@ class Row:
     triggers: list[str] = field(default_factory=list)
     pinned: bool = False
     markdown: list[Node] = field(default_factory=list)
+    # The frontmatter that has no field here, as a list in Markdown.
+    properties: list[Node] = field(default_factory=list)
+    applies_to: list[str] = field(default_factory=list)
+    commands: list[str] = field(default_factory=list)
     source: str | None = None
     retired_reason: str | None = None
     needs_review: str | None = None
@@ -101,6 +106,8 @@ def _row(snapshot: Snapshot, entry: Entry, cases: list[Case], room: int) -> Row:
         keywords=entry.keywords,
         triggers=entry.triggers,
         pinned=entry.pinned,
+        applies_to=entry.applies_to,
+        commands=entry.commands,
         source=entry.source,
         retired_reason=entry.retired_reason,
         queries=[text for case in cases for text in case.queries],
@@ -111,7 +118,10 @@ def _row(snapshot: Snapshot, entry: Entry, cases: list[Case], room: int) -> Row:
         has_unreadable_test=not cases and bool(Cases.of(snapshot).unreadable_for(entry.id)),
     )
     if entry.is_page:
-        row.markdown = markdown_tree(content[:room], entry, Graph.of(snapshot).resolver)
+        resolver = Graph.of(snapshot).resolver
+        row.markdown = markdown_tree(content[:room], entry, resolver)
+        if properties := _properties(snapshot, entry)[:room]:
+            row.properties = markdown_tree(properties, entry, resolver)
     if history := find_history(snapshot):
         row.created = _day_and_author(history.creation_commit(row.path))
         row.changed = _day_and_author(history.last_commit(row.path))
@@ -123,6 +133,16 @@ def _row(snapshot: Snapshot, entry: Entry, cases: list[Case], room: int) -> Row:
     row.needs_review, row.stale_reason = entry.needs_review, score.stale_reason
     row.citations = [(label(s.citation), s.state) for s in citation_states(snapshot, entry)]
     return row
+
+
+def _properties(snapshot: Snapshot, page: Entry) -> str:
+    """Many notes of a vault have nothing else."""
+    lines = []
+    for key, value in frontmatter_values(snapshot.read(page.path) or b"").items():
+        if value and key not in FIELDS:
+            items = value if isinstance(value, list) else [value]
+            lines.append(" ".join(mask(f"- {key}: {', '.join(map(str, items))}").split()))
+    return "\n".join(lines)
 
 
 def _day_and_author(commit: Commit | None) -> tuple[str, str] | None:

@@ -83,7 +83,8 @@ def _read_paragraph_marks(state: StateCore) -> None:
             if parent == "list_item_open" and (box := _TASK_BOX.match(text)):
                 text = ("☐" if box[1] == " " else "☑") + text[box.end() :]
             elif parent == "blockquote_open" and (callout := _CALLOUT.match(text)):
-                title = ": ".join(filter(None, (callout[1].capitalize(), callout[2])))
+                names = dict.fromkeys((callout[1].capitalize(), callout[2].strip()))
+                title = ": ".join(filter(None, names))
                 tokens[-1:-1] = [
                     Token("callout_title_open", "div", 1),
                     Token("inline", "", 0, content=title),

@@ -48,6 +48,7 @@ class Match:
     spans: list[tuple[int, int]] = field(default_factory=list)
     # Where it comes from, if not from the nearest store.
     store: str | None = None
+    applies_to: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -142,6 +143,7 @@ def _as_match(snapshot: Snapshot, entry: Entry, score: float, section_number: in
         stale_reason=stale.reason,
         contradicted=stale.contradicted,
         needs_review=entry.needs_review,
+        applies_to=entry.applies_to,
     )
 
 

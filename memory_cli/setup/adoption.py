@@ -41,7 +41,7 @@ class Adoption:
     dry_run: bool
     semantic: bool
     clients: list[ClientSetup]
-    # The store, and the files that were written for clients, as far as they are not committed.
+    # The store, and the files that were written beside it, as far as they are not committed.
     to_commit: list[str]
     imported: ImportResult | None = None
     git: GitSetup | None = None
@@ -136,6 +136,12 @@ def _paths_to_commit(workspace: Workspace, result: Adoption) -> list[str]:
     """As they would be typed in the current folder."""
     repository = workspace.require_git("`setup`")
     changes: list[FileChange] = [change for client in result.clients for change in client.changes]
+    for change in result.git.changes if result.git else ():
+        # A hook manager's files are shared, and git's own hooks are not.
+        file = Path(change.path).resolve()
+        is_shared = file.is_relative_to(repository.root) and not file.is_relative_to(workspace.root)
+        if is_shared and ".git" not in file.relative_to(repository.root).parts:
+            changes.append(change)
     is_new = result.created or bool(result.imported and result.imported.results)
     paths = []
     for change in [

@@ -188,7 +188,11 @@ def find_root(explicit: str | os.PathLike[str] | None = None, start: Path | None
     raise Refused(
         "memory_project_not_found",
         f"There is no memory store in {start}{'' if named else ' or above it'}.",
-        Advice("Run `memory-cli init`, or name a store with {}.", Argument("store")),
+        Advice(
+            "Run `memory-cli setup` to adopt the tool here, `memory-cli init` for a store alone, "
+            "or name a store with {}.",
+            Argument("store"),
+        ),
         path=str(start),
     )
 

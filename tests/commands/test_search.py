@@ -27,6 +27,12 @@ def test_only_a_memory_as_long_as_a_document_is_shortened(project):
     assert all("0." in match["content"][:7] for match in project.ok("search", "deploy")["matches"])
 
 
+def test_a_match_says_where_it_applies(project):
+    project.memory("sdk", "Run the tests with npm.", applies_to=["packages/sdk/**"])
+    assert "applies to packages/sdk/**" in project.text("search", "tests")
+    assert project.ok("search", "tests")["matches"][0]["applies_to"] == ["packages/sdk/**"]
+
+
 def test_set_changes_one_run_and_records_nothing(project):
     project.memory("a", "Deploy one.")
     project.memory("b", "Deploy two.")

@@ -71,6 +71,22 @@ def test_what_vaults_add_to_markdown(visit, project):
     expect(page.locator("#entries .clamped")).to_have_text("Start One1 and twob.")
 
 
+def test_a_page_of_properties_alone_shows_them(visit, project):
+    project.write("concepts/Noir.md", "Dark.\n")
+    front = (
+        'tags: [film]\ngenre: ["[[Noir]]", drama]\nyear: 1982\nrating:\ndb: pg://a:s3cr3tpw9x@db/x'
+    )
+    project.write("concepts/film.md", f"---\n{front}\n---\n")
+    page = visit(project)
+    page.fill("#filter", "1982")
+    page.locator("#entries tbody .link").click()
+    shown = page.locator("#detail .markdown li")
+    assert shown.all_inner_texts()[:-1] == ["genre: Noir, drama", "year: 1982"]
+    assert "s3cr3t" not in page.content()
+    shown.get_by_role("link", name="Noir").click()
+    expect(page.locator("#detail-title")).to_have_text("Noir")
+
+
 def test_a_tag_lists_those_nested_under_it(visit, project):
     for name, tag in {"a": "ops", "b": "Ops/tls", "c": "opsgenie"}.items():
         project.write(f"concepts/{name}.md", f"Renew it. #{tag}\n")

@@ -24,7 +24,11 @@ def repository(tmp_path, monkeypatch):
     return project
 
 
-def test_it_adopts_the_tool_and_says_what_to_commit(repository):
+@pytest.mark.parametrize("hook_manager", [None, ".husky/pre-commit"])
+def test_it_adopts_the_tool_and_says_what_to_commit(repository, hook_manager):
+    if hook_manager:
+        repository.write(hook_manager, "true\n")
+        repository.commit()
     result = repository.ok("setup")
     assert (result["created"], result["imported"]["added"]) == (True, 2)
     assert [client["client"] for client in result["clients"]] == ["claude"]

@@ -62,9 +62,11 @@ function entryText(entry) {
   const cut = entry.characters_cut;
   const isTitle = (node, at) => !at && node[0] === "h1" && plainText(node).trim() === entry.title;
   const blocks = entry.markdown.filter((node, at) => !isTitle(node, at));
+  const properties =
+    entry.properties.length > 0 && [html("h3", "Properties"), entry.properties.map(markdownView)];
   return [
     entry.kind === "page"
-      ? html("article.markdown", blocks.map(markdownView))
+      ? html("article.markdown", blocks.map(markdownView), properties)
       : html("p.text", entry.content.trim()),
     cut > 0 && html("p.muted.small", `The file has ${plural(cut, "more character")}.`),
   ];
@@ -78,6 +80,8 @@ function entryFacts(entry) {
     Aliases: entry.aliases.join(", "),
     Keywords: entry.keywords.join(", "),
     Triggers: entry.triggers.join(", "),
+    Commands: entry.commands.join(", "),
+    "Applies to": entry.applies_to.join(", "),
     Kind: entry.kind,
     Priority: `${entry.priority} (${entry.tier})`,
     Source: entry.source,

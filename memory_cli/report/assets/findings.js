@@ -183,6 +183,7 @@ function filesSection() {
         placeLink(problem.path, problem.line),
         html("span.tag", problem.code),
       ),
+      problem.code === "conflict" && quotation(byPath.get(problem.path)?.id),
       html("p.muted.small", problem.message),
       problemRemedies(problem),
     );

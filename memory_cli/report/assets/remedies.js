@@ -139,8 +139,8 @@ function problemRemedies({ code, path, severity }) {
   const entry = byPath.get(path);
   if (code === "orphan_test") return remedies(["The entry is gone for good", removing(path)]);
   if (severity === "error" && ["oversized_page", "dangling_link"].includes(code)) {
-    const setting = html("code", `"validate": {"severity": {"${code}": "warning"}}`);
-    return remedies(revalidating(path), ["Allow them all", "put ", setting, " in the config"]);
+    const allowing = `add \`"${code}": "warning"\` to the config's \`validate.severity\``;
+    return remedies(revalidating(path), ["Allow them all", sentence(allowing)]);
   }
   if (code !== "conflict" || !entry) return remedies(revalidating(path));
   return remedies(["This one is wrong", command("retire", entry.id)]);

@@ -20,12 +20,13 @@ const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").
 /** Where the filter looks, from the best place for a match to the worst. */
 function searchable(entry) {
   const cited = entry.citations.map(([place]) => place);
+  const prose = [...entry.markdown, ...entry.properties].map(plainText);
   const authors = [entry.created?.[1], entry.changed?.[1]];
   return (entry.searchable ??= [
     [nameOf(entry)],
     [entry.id, ...entry.aliases],
     [...entry.keywords, ...entry.tags, ...cited],
-    [entry.summary, entry.content, ...entry.markdown.map(plainText), ...authors],
+    [entry.summary, entry.content, ...prose, ...authors],
   ].map((texts) => folded(texts.join("\n"))));
 }
 
