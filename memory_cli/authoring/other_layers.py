@@ -11,6 +11,7 @@ from memory_cli.conflicts.across import conflicts_across
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
+from memory_cli.search.overrides import overridden_ids
 from memory_cli.store import fields
 from memory_cli.store.change import Change
 from memory_cli.store.entry import Entry
@@ -49,7 +50,7 @@ def warn_of_other_layers(change: Change, entry: Entry) -> None:
     for layer, other in change.before.memoize(_other_snapshots).items():
         for conflict in conflicts_across(other, entry):
             other_id = conflict.matching_ids[0]
-            if other_id in _overridden_ids(change.after):
+            if other_id in overridden_ids(change.after):
                 continue
             reason = f"It conflicts with {other_id} in the store {layer.name}"
             advice = Advice("To replace that here, use {}.", Argument("overrides", [other_id]))
@@ -82,11 +83,6 @@ def warn_of_paths_from_package(change: Change, entry: Entry) -> None:
             f"Did you mean '{meant}'?"
         )
         change.warn("outside_package", entry.path, message)
-
-
-def _overridden_ids(snapshot: Snapshot) -> set[str]:
-    entries = Corpus.of(snapshot).with_facet("overrides")
-    return {other for entry in entries if entry.is_live(snapshot.now) for other in entry.overrides}
 
 
 def _with_queries(farther: Snapshot, entry_id: str, given: Json) -> Json:

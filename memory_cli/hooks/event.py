@@ -52,8 +52,8 @@ class Event:
     # The line of shell that a tool runs, and what it printed if it failed.
     command = ""
     error = ""
-    # At the end of a turn: a hook's reply started this turn, so another could make a loop.
-    is_continuation = False
+    # At the end of a turn: the user ended it, or a hook's reply began it and another could loop.
+    must_stop = False
 
     def __init__(self, moment: Moment) -> None:
         self.moment = moment

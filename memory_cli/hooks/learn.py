@@ -25,10 +25,10 @@ def learn(workspace: Workspace, event: Event, *, automatic: bool, notes_turns: b
     if find_judge(workspace):
         if not is_turn_end and list_pending(workspace):
             _start_detached_run(workspace)
-    elif is_turn_end and has_transcript and not event.is_continuation:
+    elif is_turn_end and has_transcript and not event.must_stop:
         from memory_cli.learning.request import request_for
 
-        return request_for(workspace, path)
+        return request_for(workspace, path, Path(event.folder))
     return ""
 
 

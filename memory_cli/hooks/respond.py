@@ -21,7 +21,7 @@ from memory_cli.hooks.loaded import LoadedInstructions
 from memory_cli.hooks.watchlist import WatchlistFile, paths_from
 from memory_cli.results import Refused, plural
 from memory_cli.store import usage
-from memory_cli.store.layers import includer_of
+from memory_cli.store.layers import includer_of, stores_above
 from memory_cli.store.work_trees import store_for_paths
 from memory_cli.store.workspace import Workspace, find_root, is_store, personal_root
 from memory_cli.transcripts.inserted import strip_inserted_text
@@ -96,19 +96,31 @@ class _Responder:
             return ""
         from memory_cli.hooks.learn import learn
 
-        notes_turns = self.client in NOTED_EACH_TURN
-        return learn(
-            self.workspace, self.event, automatic=self.options.learn, notes_turns=notes_turns
-        )
+        store, notes_turns = self._learning_store(), self.client in NOTED_EACH_TURN
+        return learn(store, self.event, automatic=self.options.learn, notes_turns=notes_turns)
+
+    def _learning_store(self) -> Workspace:
+        """That of the folder where the session began, and not of a package that it stepped into.
+
+        The next session begins there too, and would not see the package's lessons.
+        """
+        if (start := os.environ.get("CLAUDE_PROJECT_DIR")) and not self.options.store:
+            with suppress(Refused):
+                first = Workspace(find_root(None, Path(start)))
+                store = store_for_paths(first, [str(self.workspace.root)])
+                if store.root in stores_above(self.workspace):
+                    return store
+        return self.workspace
 
     def _pending_note(self) -> list[BlockItem]:
         from memory_cli.learning.pending import list_pending, retrospective_command
 
         own = Path(os.path.realpath(os.path.join(self.event.folder, self.event.transcript)))
-        waiting = [path for path in list_pending(self.workspace) if path != own]
+        store = self._learning_store()
+        waiting = [path for path in list_pending(store) if path != own]
         if not (waiting and self._may_learn):
             return []
-        command = retrospective_command(self.workspace, "--pending")
+        command = retrospective_command(store, "--pending", Path(self.event.folder))
         count = plural(len(waiting), "earlier session")
         text = f"- {count} pending, not yet learned from: `{command}`\n"
         return [BlockItem(NOTE, "", text, digest("pending"))]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from memory_cli.context.sessions.state import prune, state_file
 from memory_cli.results import Json
 from memory_cli.store.local_state import load_cache, replace_file, save_cache
-from memory_cli.store.workspace import Workspace, is_store, store_in
+from memory_cli.store.workspace import Workspace, is_store, store_in, stores_around
 
 _KIND = "pending"
 
@@ -76,14 +76,17 @@ def last_failure(workspace: Workspace) -> LearningFailure | None:
     return LearningFailure(*fields) if fields else None
 
 
-def retrospective_command(workspace: Workspace, source: str) -> str:
-    """As it is run from the top of the project. `source` is a quoted path, or `--pending`."""
+def retrospective_command(workspace: Workspace, source: str, folder: Path = Path()) -> str:
+    """To run in `folder` or at the top of the project. `source` is a quoted path or `--pending`."""
     import shlex
 
     command = f"memory-cli retrospective run {source}"
     if workspace.is_personal:
         return f"{command} --user"
-    is_found = store_in(workspace.boundary) == workspace.root
+    top = workspace.boundary
+    is_found = store_in(top) == workspace.root and not any(
+        root != workspace.root for root in stores_around(folder.resolve(), top)
+    )
     return command if is_found else f"{command} --store {shlex.quote(str(workspace.root))}"
 
 

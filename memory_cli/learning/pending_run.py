@@ -72,6 +72,7 @@ def _only_run(workspace: Workspace) -> Iterator[None]:
 def _unread(workspace: Workspace, result: Retrospective, dry_run: bool) -> Iterator[Transcript]:
     """Also those that are noted meanwhile. Any that has nothing to read leaves the queue."""
     seen: set[Path] = set()
+    result.warnings += _sandbox_notices(workspace)
     while path := next((each for each in list_pending(workspace) if each not in seen), None):
         seen.add(path)
         try:
@@ -89,3 +90,15 @@ def _unread(workspace: Workspace, result: Retrospective, dry_run: bool) -> Itera
         if not (unread or dry_run):
             clear_pending(workspace, path)
         yield from unread
+
+
+def _sandbox_notices(workspace: Workspace) -> list[Notice]:
+    """A hook runs outside the agent's sandbox, and so keeps its notes in another folder."""
+    repository, folder = workspace.repository, workspace.log_dir
+    if not (repository and folder) or folder.is_relative_to(repository.common_dir):
+        return []
+    message = (
+        "This folder cannot be written, as in an agent's sandbox, so the sessions that are noted "
+        "there were not read. Run the command outside the sandbox."
+    )
+    return [Notice("sandboxed", str(repository.common_dir), message)]

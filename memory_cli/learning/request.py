@@ -16,14 +16,13 @@ from memory_cli.transcripts.reader import read_transcript_file
 _MANY_TURNS = 20
 
 
-def request_for(workspace: Workspace, path: Path) -> str:
-    """Empty unless the turns that have been neither read nor asked about call for it."""
+def request_for(workspace: Workspace, path: Path, folder: Path) -> str:
+    """To an agent in `folder`. Empty unless turns neither read nor asked about call for it."""
     transcript = read_transcript_file(path)[0]
     cursor = Cursor(workspace, transcript)
     new = [turn for turn in transcript.turns[cursor.asked :] if turn.role == USER]
     # The first message has nothing to correct.
-    opening = next((turn for turn in transcript.turns if turn.role == USER), None)
-    if any(is_correction(turn) for turn in new if turn is not opening):
+    if any(is_correction(turn) for turn in new if turn is not transcript.turns[0]):
         reason = "The user corrected you."
     elif len(new) >= _MANY_TURNS:
         reason = "This has been a long session."
@@ -34,7 +33,7 @@ def request_for(workspace: Workspace, path: Path) -> str:
     if not is_first or Cursor(workspace, transcript).asked < len(transcript.turns):
         return ""
     note_pending(workspace, path)
-    command = retrospective_command(workspace, shlex.quote(str(path)))
+    command = retrospective_command(workspace, shlex.quote(str(path)), folder)
     return (
         f"{REQUEST_OPENING} {reason} If that taught you something that later sessions in this "
         f"project will need, run `{command} --packet` and answer it. If not, just stop."

@@ -1,5 +1,6 @@
 """Read a tool's arguments as clients really send them."""
 
+import ast
 import json
 from contextlib import suppress
 from typing import Any
@@ -13,7 +14,7 @@ from memory_cli.store import fields
 
 # What clients and models fill an unused argument with.
 _NOTHING = ("", "null", "None", "undefined")
-_DEFAULTS = {"path": (".", "./"), "limit": (0, "0")}
+_DEFAULTS = {"path": (".", "./"), "limit": (0, "0"), "retire": (False, "false", "False")}
 _READERS = {"boolean": fields.flag, "integer": fields.whole_number(0)}
 
 
@@ -35,7 +36,7 @@ def read_arguments(tool: Tool, sent: Json) -> Json:
 
 
 def _without_fillers(sent: Json) -> Json:
-    """An empty list clears a field, but not from a client that fills in what it does not use.
+    """An empty list or a priority of 0 is meant, but not from a client that fills in the unused.
 
     Such a call has another filler, or several empty lists beside what it does use.
     """
@@ -44,7 +45,9 @@ def _without_fillers(sent: Json) -> Json:
     given = {name: value for name, value in sent.items() if not _is_filler(name, value)}
     used = {name: value for name, value in given.items() if _parse_list(value) != []}
     only_clears = used.keys() <= {"id", "folder", "personal"}
-    is_meant = len(given) == len(sent) and (only_clears or len(given) - len(used) == 1)
+    is_meant = len(given) == len(sent) and (only_clears or len(given) - len(used) <= 1)
+    if not is_meant and used.get("priority") in (0, "0"):
+        del used["priority"]
     return given if is_meant else used
 
 
@@ -72,7 +75,17 @@ def _as_type(kind: str | None, value: Any) -> Any:
 
 
 def _parse_list(value: Any) -> Any:
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
+    """A list written as JSON or as Python prints it, perhaps as the one item of a list."""
+    text = value[0] if isinstance(value, list) and len(value) == 1 else value
+    if isinstance(text, str) and text.lstrip().startswith("["):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+                items = parse(text.strip())
+                # `["[1]"]` is a list already, whose item only looks like one.
+                if isinstance(items, list) and (text is value or _is_texts(items)):
+                    return items
     return value
+
+
+def _is_texts(items: list[Any]) -> bool:
+    return bool(items) and all(isinstance(item, str) for item in items)

@@ -151,7 +151,8 @@ NEXT_STEPS = {
     "regression": "Word this more narrowly, or revise the other memory with keywords.",
     "exists": "Revise that memory, or call again with another id.",
     "not_found": "Find the id with recall. One listed under `personal` needs personal: true. "
-    "To replace one of another `store` here, call remember with its id in overrides.",
+    "To revise one of a package's `store`, pass that package as folder. To replace one of another "
+    "`store` here, call remember with its id in overrides.",
     "secret": "Call again, saying where the credential is kept and not what it is.",
     "read_only": "Tell the user what you would have kept.",
     "memory_project_not_found": "Ask the user to run `memory-cli init` in the project.",

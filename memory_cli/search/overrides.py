@@ -45,6 +45,12 @@ class Overrides:
         return {entry_id for entry in holding for entry_id in entry.overrides}
 
 
+def overridden_ids(snapshot: Snapshot) -> set[str]:
+    """The ids of farther stores that this one replaces, anywhere in its folder."""
+    entries = Corpus.of(snapshot).with_facet("overrides")
+    return {other for entry in entries if entry.is_live(snapshot.now) for other in entry.overrides}
+
+
 def lapsed_overrides(snapshot: Snapshot, farther: Sequence[Snapshot]) -> list[Notice]:
     """A warning for each override of an id that is live in none of the `farther` stores."""
     corpora, now = [Corpus.of(other) for other in farther], snapshot.now

@@ -39,6 +39,9 @@ _PREFIXES = (
     "This is the Gemini CLI. We are setting up the context",
     *("Here is the user's editor context", "Background execution update:"),
     *("Here is a summary of changes in the user's editor context", "System: Please continue."),
+    # Cursor
+    *("Execute the selected diff-tab ", "Briefly inform the user about the task result"),
+    "Perform any necessary follow-up actions",
 )
 # Codex's editor extension puts the open tabs first, or a conversation from the cloud.
 _EDITOR_CONTEXT = (

@@ -57,6 +57,15 @@ def first_of(records: list[Json], key: str) -> Any:
     return next((record[key] for record in records if record.get(key)), None)
 
 
+def branch_to(leaf: Any, nodes: Json, parent_key: str) -> list[Json]:
+    """An edited prompt or a regenerated reply starts a branch. This is one, from its root."""
+    branch, rest = [], dict(nodes)
+    while node := object_in(rest.pop(str(leaf), None)):
+        branch.append(node)
+        leaf = node.get(parent_key)
+    return branch[::-1]
+
+
 def is_slash_command(text: str) -> bool:
     return re.match(r"/[\w:-]+(\s|$)", text) is not None
 

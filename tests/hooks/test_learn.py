@@ -2,12 +2,14 @@
 
 import json
 import os
+import shlex
 import shutil
 import time
 from pathlib import Path
 
 import pytest
 
+from tests.project import Project, warning_codes
 from tests.support.agents import Claude, Codex, CopilotCli, Cursor, Gemini, OpenCode
 
 TYPED = "Please add a nickname column to the accounts table"
@@ -153,6 +155,42 @@ def test_a_session_waits_for_its_own_work_tree_while_that_exists(app, tmp_path):
     assert TYPED in app.ok(*PENDING, "--packet", "--store", str(tree / ".memory"))["prompt"]
     app.git("worktree", "remove", str(tree))
     assert TYPED in app.ok(*PENDING, "--packet")["prompt"]
+
+
+@pytest.mark.parametrize("in_work_tree", [False, True])
+def test_a_session_that_ends_in_a_package_teaches_the_store_where_it_began(
+    app, tmp_path, in_work_tree
+):
+    app.ok("setup", "claude", "--learn")
+    app.ok("init", "--path", "src/.memory")
+    app.commit()
+    if in_work_tree:
+        app.git("worktree", "add", "-q", str(tmp_path / "feature"))
+    tree = Project(tmp_path / "feature") if in_work_tree else app
+    correct(agent := Claude(app))
+    agent.cwd = tree.root / "src"
+    [reply] = agent.fire("Stop")
+    command = shlex.split(reply["reason"].split("`")[1])[1:]
+    answer_with = shlex.split(Project(agent.cwd).ok(*command)["answer_with"])[1:]
+    assert answer_with[-4:] == ["--store", str(tree.root / ".memory"), "--answer", "FILE"]
+    agent.fire("SessionEnd")
+    assert tree.ok(*PENDING, "--answer", "-", stdin=[LESSON])["added"] == 1
+    assert "Alembic" in Claude(tree, "s2").prompt("add a column to the invoices database table")
+
+
+def test_cursor_is_not_set_going_after_the_user_stopped_it(app):
+    app.ok("setup", "cursor", "--learn")
+    correct(agent := Cursor(app))
+    assert agent.fire("stop", status="aborted", loop_count=0) == []
+    [reply] = agent.fire("stop", status="completed", loop_count=0)
+    assert "--packet" in reply["followup_message"]
+
+
+def test_a_run_that_cannot_reach_the_hooks_notes_says_so(app):
+    assert warning_codes(app.ok(*PENDING)) == []
+    shutil.rmtree(app.root / ".git/memory-cli")
+    app.write(".git/memory-cli", "In the way of a write, as a sandbox is.")
+    assert warning_codes(app.ok(*PENDING, "--packet")) == ["sandboxed"]
 
 
 class LearningOpenCode(OpenCode):

@@ -35,7 +35,7 @@ def test_the_ends_of_a_turn_and_a_session_name_the_transcript(client, moment):
     payload = {"hook_event_name": name, "session_id": "s", "transcript_path": "/t.jsonl"}
     event = client.parse(payload)
     assert (event.moment, event.session, event.transcript) == (moment, "s", "/t.jsonl")
-    assert not event.is_continuation
+    assert not event.must_stop
 
 
 @pytest.mark.parametrize(

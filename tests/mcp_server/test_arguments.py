@@ -12,6 +12,11 @@ from memory_cli.mcp_server.listing import TOOLS
     ("sent", "meant"),
     [
         ({"queries": '["a", "b"]'}, {"queries": ["a", "b"]}),
+        ({"queries": "['a', \"b's\"]"}, {"queries": ["a", "b's"]}),
+        ({"queries": ['["a", "b"]']}, {"queries": ["a", "b"]}),
+        ({"queries": ["[1]"], "keywords": ["[]"]}, {"queries": ["[1]"], "keywords": ["[]"]}),
+        ({"priority": 0}, {"priority": 0}),
+        ({"priority": 0, "id": ""}, {}),
         ({"queries": "when, and why"}, {"queries": ["when, and why"]}),
         ({"queries": "[WIP] titles"}, {"queries": ["[WIP] titles"]}),
         ({"priority": "80", "propose": "false"}, {"priority": 80, "propose": False}),
@@ -43,6 +48,9 @@ def test_what_has_no_plain_meaning_is_refused_by_name(sent):
     [
         ({"content": "New.", "tags": [], "citations": [], "prompts": "[]"}, {"content": "New."}),
         ({"content": "New.", "citations": [], "retire": ""}, {"content": "New."}),
+        ({"content": "New.", "priority": 0, "retire": ""}, {"content": "New."}),
+        ({"content": "New.", "retire": "false"}, {"content": "New."}),
+        ({"content": "New.", "retire": False}, {"content": "New."}),
         ({"retire": "Gone.", "content": "", "tags": []}, {"retire": "Gone."}),
         ({"content": "New.", "citations": []}, {"content": "New.", "citations": []}),
         ({"tags": [], "citations": []}, {"tags": [], "citations": []}),

@@ -308,6 +308,13 @@ def test_an_upgrade_is_seen_in_diff(shop, organisation):
     assert len(shop.ok("diff", "HEAD~3", "HEAD~2")["added"]) == 3
 
 
+def test_diff_finds_no_conflict_with_an_overridden_entry(shop):
+    add(shop, "friday", FRIDAYS, WHEN)
+    assert shop.fails("diff", "--fail-on", "conflicts")["failed_on"] == ["conflicts"]
+    add(shop, "own", "The shop has its own calendar.", "calendar", "--overrides", "deploy-day")
+    assert "conflicts" not in shop.ok("diff", "--fail-on", "conflicts")
+
+
 def test_included_citations_are_of_its_own_tree(shop):
     shop.write("policy/logging.md", "Something else entirely.\n")
     assert shop.ok("show", "no-pii")["citations"][0]["state"] == "current"

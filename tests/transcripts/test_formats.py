@@ -53,13 +53,21 @@ def opencode_call(tool, **state):
     return [opencode({"type": "tool", "tool": tool, "state": state})]
 
 
+def cursor_says(text, role="user"):
+    return {"role": role, "message": {"content": [{"type": "text", "text": text}]}}
+
+
 def turns_in(records):
     return [turn for each in read_transcripts(lines(records), "t") for turn in each.turns]
 
 
 PIP = {"command": "pip install x"}
 CODEX_SAYS = codex_says("user", SAID)
-CURSOR_SAYS = {"role": "user", "message": {"content": f"<user_query>{SAID}</user_query>"}}
+CURSOR_SAYS = cursor_says(f"<user_query>{SAID}</user_query>")
+BUILD = (
+    "Implement the plan as specified, it is attached for your reference. Do NOT edit it.\n\n"
+    "To-do's from the plan have already been created."
+)
 WRAPPED = 'exec_command failed for `pip`: Spawn { "Rejected(\\"exec command rejected by user\\")" }'
 PLAN = f"Plan rejected. User feedback: {SAID}\n\nThe plan is stored at: /p.md\nRevise the plan."
 REJECTIONS = {
@@ -90,6 +98,19 @@ ANSWERS = {
     "opencode": opencode_call("question", input=QUESTIONS, metadata={"answers": [[SAID]]}),
 }
 INSERTED = {
+    "claude plan": [
+        {"type": "user", "planContent": "# Plan", "message": {"content": "Implement it: # Plan"}},
+        {"type": "user", "message": {"content": SAID}},
+    ],
+    "cursor plan": [cursor_says(f"<user_query>\nA title\n\n{BUILD}\n</user_query>"), CURSOR_SAYS],
+    "cursor plan and more": [cursor_says(f"<user_query>\n{BUILD}\n\n{SAID}\n</user_query>")],
+    "cursor buttons": [
+        cursor_says(
+            "Push it.\n<user_query>\nExecute the selected diff-tab push action.</user_query>"
+        ),
+        cursor_says("<user_query>Briefly inform the user about the task result.</user_query>"),
+        CURSOR_SAYS,
+    ],
     "codex cloud": [
         codex_says(
             "user", f"## Prior conversation with Codex:\n{{}}\n## My request for Codex:\n{SAID}"
@@ -126,6 +147,31 @@ def test_an_answer_is_kept_with_its_question(name):
 def test_the_clients_own_text_is_not_the_users(name):
     [turn] = (turn for turn in turns_in(INSERTED[name]) if turn.role == "user")
     assert (turn.text, turn.follows_rejection) == (SAID, False)
+
+
+def test_cursors_mark_for_hidden_reasoning_is_left_out():
+    replies = ["[REDACTED]", "The key is [REDACTED] now.\n\n[REDACTED]"]
+    [turn] = turns_in([cursor_says(text, "assistant") for text in replies])
+    assert turn.text == "The key is [REDACTED] now."
+
+
+@pytest.mark.parametrize(
+    ("parents", "leaf", "kept"),
+    [
+        (["root", "a", "b", "b"], None, "abd"),
+        (["root", "a", "b", "b"], "c", "abc"),
+        (["root", "a", "root", "c"], None, "cd"),
+        (["root", "a", "deleted", "c"], None, "abcd"),
+        ([None] * 4, None, "abcd"),
+    ],
+)
+def test_claude_ai_is_read_along_the_branch_last_shown(parents, leaf, kept):
+    messages = [
+        {"uuid": name, "parent_message_uuid": parent, "sender": "human", "text": name}
+        for name, parent in zip("abcd", parents, strict=True)
+    ]
+    turns = turns_in([{"chat_messages": messages, "current_leaf_message_uuid": leaf}])
+    assert "".join(turn.text for turn in turns) == kept
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

@@ -31,7 +31,7 @@ from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import FAULTS, Corpus
 from memory_cli.results import Notice, Refused, UsageError
 from memory_cli.search import semantic
-from memory_cli.search.overrides import lapsed_overrides
+from memory_cli.search.overrides import lapsed_overrides, overridden_ids
 from memory_cli.store import reading
 from memory_cli.store.entry import Entry
 from memory_cli.store.revision import Revision
@@ -199,9 +199,11 @@ def _add_included(
         for new in _new_statements(pairs, project)
         for conflict in conflicts_across(project, new)
     }
+    replaced = overridden_ids(project)
     result.conflicts += [
         Clash(own, [theirs], conflict.kind, conflict.reason, included.name)
         for (own, theirs), conflict in found.items()
+        if theirs not in replaced
     ]
 
 

@@ -35,7 +35,8 @@ def parse(payload: Json) -> Event | None:
         # Only a tool's event has `cwd`, and that can be empty.
         event.folder = event.folder or next(iter(payload.get("workspace_roots") or ()), "")
         event.source = "new"
-        event.is_continuation = bool(payload.get("loop_count"))
+        is_cut_short = payload.get("status") in ("aborted", "error")
+        event.must_stop = is_cut_short or bool(payload.get("loop_count"))
         tool, arguments = text(payload, "tool_name"), member(payload, "tool_input")
         if tool in FILE_TOOLS:
             event.files = files_in(arguments)

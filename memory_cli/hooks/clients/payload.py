@@ -49,7 +49,7 @@ def common_event(payload: Json, events: Mapping[str, Moment], name: str = "") ->
     event.transcript = text(payload, "transcript_path", "transcriptPath")
     event.source = text(payload, "source")
     event.prompt = text(payload, "prompt")
-    event.is_continuation = bool(payload.get("stop_hook_active"))
+    event.must_stop = bool(payload.get("stop_hook_active"))
     return event
 
 

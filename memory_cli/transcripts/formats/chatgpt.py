@@ -7,6 +7,7 @@ from memory_cli.results import Json
 from memory_cli.transcripts.message import (
     Message,
     RawConversation,
+    branch_to,
     object_in,
     text_of,
 )
@@ -28,13 +29,9 @@ def conversations(records: list[Json]) -> Iterator[RawConversation]:
 
 
 def _shown_branch(record: Json) -> list[Json]:
-    """An edited prompt or a regenerated reply starts a branch. The last one chosen counts."""
-    nodes = dict(object_in(record["mapping"]))
-    branch, key = [], record.get("current_node") or next(reversed(nodes))
-    while node := object_in(nodes.pop(str(key), None)):
-        branch.append(object_in(node.get("message")))
-        key = node.get("parent")
-    return branch[::-1]
+    nodes = object_in(record["mapping"])
+    leaf = record.get("current_node") or next(reversed(nodes))
+    return [object_in(node.get("message")) for node in branch_to(leaf, nodes, "parent")]
 
 
 def _is_visible(item: Json) -> bool:

@@ -55,6 +55,9 @@ def _messages(record: Json, tools: dict[str, Any]) -> Iterator[Message]:
             yield Message(USER, record.get("content"), at, is_queued=True)
     elif attachment.get("type") == "queued_command" and is_spoken(attachment):
         yield Message(USER, attachment.get("prompt"), at)
+    elif kind == USER and record.get("planContent"):
+        # The agent's plan, with which the client opens a new session in the user's name.
+        yield Message(ASSISTANT, record["planContent"], at)
     elif kind in (USER, ASSISTANT):
         content = object_in(record.get("message")).get("content")
         for block in objects_in(content):

@@ -17,6 +17,10 @@ from memory_cli.transcripts.message import (
 
 NAME = "cursor"
 _OPENING, _CLOSING = "<user_query>", "</user_query>"
+# What the button under a plan sends, after the plan's title.
+_BUILD = r"\n?(?:.*\n\n)?Implement the plan as specified, it is attached.*(?:\n\nTo-do's from .*)?"
+# In place of reasoning that the model keeps to itself.
+_HIDDEN_THOUGHT = r"(?m)^\[REDACTED\]$"
 _SPEAKER = r"(?:\A|\n\n)(user|assistant):\n"
 _THOUGHT, _TOOL = r"(?s)<think>.*?</think>", r"(?m)^\[Tool (?:call|result)\]"
 
@@ -31,12 +35,18 @@ def conversations(records: list[Json]) -> Iterator[RawConversation]:
 
 def _messages(record: Json) -> Iterator[Message]:
     role, content = record.get("role"), object_in(record.get("message")).get("content")
-    # Whatever Cursor adds to a prompt, and that changes often, is outside this element.
-    _, opening, query = text_of(content).partition(_OPENING)
-    yield Message(role, query.rsplit(_CLOSING, 1)[0] if opening and role == USER else content)
+    text = text_of(content)
+    yield Message(role, _typed_in(text) if role == USER else re.sub(_HIDDEN_THOUGHT, "", text))
     yield from (action_of(block["input"]) for block in objects_in(content) if "input" in block)
     if record.get("status") == "aborted" or "User aborted" in text_of(record.get("error")):
         yield Message(REJECTION)
+
+
+def _typed_in(text: str) -> str:
+    # What Cursor adds to a prompt, and that changes often, is outside this element.
+    _, opening, query = text.partition(_OPENING)
+    typed = query.rsplit(_CLOSING, 1)[0] if opening else text
+    return typed[button.end() :] if (button := re.match(_BUILD, typed)) else typed
 
 
 def records_in_text(text: str) -> list[Json]:
