@@ -18,12 +18,10 @@ def recall(
     until: str | None = None,
 ) -> object:
     store = DoorStore(workspace)
-    if query or path:
+    if query or path or since or until:
         return store.search(
             query, tags=tags, path=path or None, limit=limit, since=since, until=until
         )
-    if since or until:
-        return store.list(tags=tags, status="active", limit=limit, since=since, until=until)
     return store.context(tags=tags)
 
 

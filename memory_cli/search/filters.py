@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memory_cli.index.corpus import Corpus
+from memory_cli.index.documents import is_conversation_stub
 from memory_cli.results import Refused, UsageError
 from memory_cli.search.dating import date_of
 from memory_cli.store import fields
@@ -150,6 +151,18 @@ def repository_path(workspace: Workspace, typed: str) -> str:
     if not inside:
         raise Refused("outside_repository", f"{typed} is not inside {top}.")
     return next(filter(Path.exists, inside), inside[0]).relative_to(top).as_posix()
+
+
+def newest_in_period(snapshot: Snapshot, filters: Filters) -> list[Entry]:
+    """The live entries that `filters` accepts. Of one date, the highest priority comes first."""
+    live = (entry for entry in Corpus.of(snapshot).entries() if entry.is_live(snapshot.now))
+    found = [entry for entry in live if not is_conversation_stub(entry) and filters.accepts(entry)]
+
+    def age(entry: Entry) -> tuple[float, int, str]:
+        start = start_of(date_of(snapshot, entry) or "", snapshot.now.tzinfo)
+        return -start.timestamp(), -entry.priority, entry.id
+
+    return sorted(found, key=age)
 
 
 def about_path(snapshot: Snapshot, filters: Filters) -> list[Entry]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from memory_cli.citations import staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice
 from memory_cli.search.dating import date_of, dating_notices
-from memory_cli.search.filters import Filters, about_path
+from memory_cli.search.filters import Filters, about_path, newest_in_period
 from memory_cli.search.intent import intent_for
 from memory_cli.search.ranking import Ranker
 from memory_cli.store import usage
@@ -76,7 +76,7 @@ def search(
     explain: bool = False,
     spans: bool = False,
 ) -> SearchResult:
-    """With `filters.path` the query may be empty: all that is known about the path comes back."""
+    """With a path or a period in `filters` the query may be empty: all of that comes back."""
     filters = filters and filters.for_snapshot(snapshot)
     corpus = Corpus.of(snapshot)
     limit = limit or snapshot.config["search.limit"]
@@ -84,6 +84,12 @@ def search(
     if filters and filters.path and not query:
         about = about_path(snapshot, filters)
         matches = [_as_match(snapshot, entry, 0, 0) for entry in about[:limit]]
+    elif filters and filters.has_period and not query:
+        warnings += dating_notices(snapshot)
+        matches = [
+            replace(_as_match(snapshot, entry, 0, 0), occurred_at=date_of(snapshot, entry))
+            for entry in newest_in_period(snapshot, filters)[:limit]
+        ]
     else:
         accept = filters.accepts if filters and filters != Filters() else None
         sections = corpus.index.column("section")

@@ -213,5 +213,8 @@ async def test_a_client_that_sends_only_strings_can_save_and_recall_by_date(app,
         found = await call(client, "recall", query="deploy", since="2020-01-01", **unused)
         assert [(m["id"], m["priority"]) for m in found["matches"]] == [(added["id"], 80)]
         assert (await call(client, "recall", query="deploy", until="2020-01-01"))["matches"] == []
+        app.ok(
+            "add", "The office moved.", "--id", "old", "--occurred-at", "2021-01-01", "-q", "office"
+        )
         listed = await call(client, "recall", since="2020-01-01")
-        assert {row["id"] for row in listed["memories"]} == {added["id"], "retries"}
+        assert [row["id"] for row in listed["matches"]] == [added["id"], "retries", "old"]

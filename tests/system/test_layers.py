@@ -315,6 +315,15 @@ def test_diff_finds_no_conflict_with_an_overridden_entry(shop):
     assert "conflicts" not in shop.ok("diff", "--fail-on", "conflicts")
 
 
+@pytest.mark.anyio
+async def test_recall_by_date_alone_draws_on_every_layer(monorepo, connect):
+    async with connect(package(monorepo, "api").root) as client:
+        reply = await client.call_tool("recall", {"since": "2020-01-01", "limit": 50})
+    found = json.loads(reply.content[0].text)
+    assert {store for _, store in origins(found)} == {None, ".memory", "vendor/org"}
+    assert all(match["occurred_at"] for match in found["matches"])
+
+
 def test_included_citations_are_of_its_own_tree(shop):
     shop.write("policy/logging.md", "Something else entirely.\n")
     assert shop.ok("show", "no-pii")["citations"][0]["state"] == "current"
