@@ -13,6 +13,7 @@ from memory_cli.api import AddManyResult, EditResult
 from memory_cli.commands import _fields, _input, _judge, _options
 from memory_cli.commands._edit_view import view_edit
 from memory_cli.results import UsageError
+from memory_cli.setup.git_hooks import dropped_check_warnings
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -63,9 +64,12 @@ def run(args: Namespace) -> EditResult | AddManyResult:
     given = _input.read_json(args.file) if args.file else {}
     if isinstance(given, list):
         items = [_fields.with_flags(item, flags) for item in given]
-        return store.add_candidates(items, **options)
-    with _input.prefix_errors(args.file):
-        return store.add_candidate(_fields.with_flags(given, flags), **options)
+        result: EditResult | AddManyResult = store.add_candidates(items, **options)
+    else:
+        with _input.prefix_errors(args.file):
+            result = store.add_candidate(_fields.with_flags(given, flags), **options)
+    result.warnings += dropped_check_warnings(_options.workspace(args))
+    return result
 
 
 def view(result: EditResult | AddManyResult, screen: Screen) -> None:

@@ -14,6 +14,7 @@ from memory_cli.api import PROBLEMS_SHOWN, Problem, ValidateResult
 from memory_cli.commands import _all_stores, _options
 from memory_cli.commands._all_stores import AllStores
 from memory_cli.results import plural
+from memory_cli.setup.git_hooks import dropped_check_warnings
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -38,9 +39,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> ValidateResult | AllStores:
     if args.all_stores:
         return _all_stores.run_each(args, run, {"paths": args.paths})
-    return _options.store(args).validate_with_limit(
+    result = _options.store(args).validate_with_limit(
         args.paths, args.limit or None, strict=args.strict, at=args.at
     )
+    result.warnings += dropped_check_warnings(_options.workspace(args))
+    return result
 
 
 def view(result: ValidateResult | AllStores, screen: Screen) -> None:

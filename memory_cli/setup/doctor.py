@@ -18,8 +18,13 @@ from memory_cli.learning.pending import last_failure, list_pending, retrospectiv
 from memory_cli.results import Refused, plural
 from memory_cli.search import semantic
 from memory_cli.search.overrides import lapsed_in_layers
-from memory_cli.setup.git_hooks import hook_status
-from memory_cli.setup.install import PUT_ON_PATH, installed_clients, missing_programs
+from memory_cli.setup.git_hooks import dropped_check_warnings, hook_status
+from memory_cli.setup.install import (
+    PUT_ON_PATH,
+    installed_clients,
+    missing_programs,
+    renewing_commands,
+)
 from memory_cli.store import journal, layout, lock, unshared, usage
 from memory_cli.store.checkpoint import store_paths
 from memory_cli.store.layers import Layers
@@ -194,6 +199,8 @@ def _check_lock(snapshot: Snapshot) -> _Finding:
 def _check_hooks(snapshot: Snapshot) -> _Finding:
     if snapshot.workspace.repository is None:
         return _Finding("ok", "There is no repository to guard.")
+    for dropped in dropped_check_warnings(snapshot.workspace):
+        return _finding_from_message("warning", dropped.message)
     status = hook_status(snapshot.workspace)
     missing = [f"the {name} hook" for name, installed in status.hooks.items() if not installed]
     missing += [] if status.merge_driver else ["the merge driver"]
@@ -201,7 +208,7 @@ def _check_hooks(snapshot: Snapshot) -> _Finding:
         message = f"This clone lacks {', '.join(missing)}."
         return _Finding("warning", message, "Run `memory-cli setup git`.")
     if status.dropped_by:
-        message = f"The check is in a hook that the next install of {status.dropped_by} rewrites."
+        message = f"The check is in a hook that the next install of {status.dropped_by} replaces."
         return _Finding("warning", message, "Run `memory-cli setup git`.")
     if shutil.which("memory-cli") is None:
         message = "memory-cli is not on PATH, so the hooks let every commit through."
@@ -215,6 +222,9 @@ def _check_clients(snapshot: Snapshot) -> _Finding:
         return _Finding("ok", "None is set up. `memory-cli setup --help` lists them.")
     if missing := missing_programs():
         return _finding_from_message("warning", missing[0].message)
+    if commands := renewing_commands(snapshot.workspace):
+        message = "Some hooks were written by an earlier release, or before the store moved."
+        return _Finding("warning", message, f"To renew them, run `{'` and `'.join(commands)}`.")
     return _Finding("ok", f"Set up: {', '.join(clients)}.")
 
 

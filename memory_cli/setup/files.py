@@ -10,6 +10,7 @@ from typing import AnyStr, TypeVar
 
 from memory_cli.git.ignored import has_ignore_rule, is_tracked
 from memory_cli.results import Refused
+from memory_cli.setup.hooks_part import Hooks
 from memory_cli.setup.parts import Excluded, Part
 from memory_cli.store.decoding import Unreadable
 from memory_cli.store.workspace import Workspace
@@ -48,6 +49,9 @@ class Files:
             return self._with_bytes(part, part.is_in)
         except Refused:
             return False
+
+    def has_outdated(self, hooks: Hooks) -> bool:
+        return self.has(hooks) and self._with_bytes(hooks, hooks.is_outdated)
 
     def edit(self, part: Part, *, remove: bool) -> None:
         self._new[self.place(part)] = self._with_bytes(

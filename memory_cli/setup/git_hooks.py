@@ -117,10 +117,28 @@ def hook_status(workspace: Workspace) -> HookStatus:
     return own if own.installed else next((each for each in others if each.installed), own)
 
 
+def dropped_check_warnings(workspace: Workspace) -> list[Notice]:
+    """A manager that is adopted after `setup git` replaces our hook, and says nothing of it."""
+    repository, hook = workspace.repository, HOOKS[0]
+    if repository is None or shutil.which("git") is None or not repository.setting(_DRIVER_KEY):
+        return []
+    folder = hooks.hooks_folder(repository)
+    for manager in all_managers(repository.root, folder):
+        scripts = [folder / hook, folder / (hook + _LEGACY), *_configs(manager, hook)]
+        if manager.owns(hook) and not any("memory-cli" in read_text(file) for file in scripts):
+            message = (
+                f"Commits are no longer checked: {manager.name} has replaced the hook. "
+                "Run `memory-cli setup git`."
+            )
+            return [Notice("hook_manager", "", message)]
+    return []
+
+
 def _status_of(repository: Repository, prefix: str) -> HookStatus:
     folder = hooks.hooks_folder(repository)
     status = HookStatus({}, repository.setting(_DRIVER_KEY) is not None)
     managers = all_managers(repository.root, folder)
+    in_use = manager_in_use(managers)
     for name in HOOKS:
         runs = in_script = has_block(read_text(folder / name), prefix)
         for manager in (manager for manager in managers if manager.owns(name)):
@@ -132,6 +150,10 @@ def _status_of(repository: Repository, prefix: str) -> HookStatus:
                 runs = True
             elif in_script:
                 status.dropped_by = manager.name
+        # The framework's install keeps the hook that it finds. The others' do not.
+        is_awaited = in_use and not in_use.owns(HOOKS[0]) and not isinstance(in_use, PreCommit)
+        if in_use and is_awaited and in_script and not _is_in_config(in_use, name, prefix):
+            status.dropped_by = in_use.name
         status.hooks[name] = runs and os.access(folder / name, os.X_OK)
     return status
 
@@ -161,11 +183,18 @@ class _Setup:
         self.warnings: list[Notice] = []
         self.shared_paths: set[str] = set()
         self._actions: dict[Path, str] = {}
+        # One config may be edited for each hook, and a dry run does not write it in between.
+        self._edited: dict[Path, bytes] = {}
         self._prefix = workspace.prefix
         moved_from = [p for p in former_prefixes(workspace) if not is_store(repository.root / p)]
         # The prefixes whose blocks are taken out.
         self._outdated = [*moved_from, *[self._prefix] * remove]
-        self._serves_another_store = False
+        # For each hook and config, whether its last edit left a check in it.
+        self._has_check: dict[Path, bool] = {}
+
+    @property
+    def _serves_another_store(self) -> bool:
+        return any(self._has_check.values())
 
     def changes(self) -> list[FileChange]:
         actions = self._actions.items()
@@ -276,14 +305,15 @@ class _Setup:
     def _edit_config(self, file: Path, edit: Callable[[str], str]) -> None:
         if not self.workspace.contains(file):
             raise Unreadable("It leads out of the repository.")
-        old = file.read_bytes() if file.is_file() else b""
+        old = self._edited.get(file, file.read_bytes() if file.is_file() else b"")
         form = Text(old)
         edited = edit(form.text)
         new = old if edited == form.text else form.to_bytes(edited)
         self._save(file, old.decode(), new.decode())
+        self._edited[file] = new
         if not old and new and not file.suffix and not self.dry_run:
             file.chmod(0o755)  # before husky 9, git runs the script itself
-        self._serves_another_store |= "memory-cli hook pre-commit" in edited
+        self._has_check[file] = "memory-cli hook pre-commit" in edited
         name = self._in_repository(file)
         if self._is_tracked(file) or not has_ignore_rule(self.repository, name):
             self.shared_paths.add(name)
@@ -310,7 +340,7 @@ class _Setup:
         """`file` is `hook`, or what a manager renamed it to."""
         old = read_text(file)
         new = old if file.is_symlink() else without_blocks(old, [*self._outdated, self._prefix])
-        self._serves_another_store |= BEGIN in new
+        self._has_check[file] = BEGIN in new
         if new != old or file == hook:
             self._save(file, old, "" if new == _OWN_HOOK else new)
         for kept in (each.with_name(each.name + _KEPT) for each in (file, hook)):

@@ -44,6 +44,17 @@ class Hooks:
                 _remove(hooks, event, _AS_WRITTEN)
         return settings.to_bytes()
 
+    def is_outdated(self, data: bytes) -> bool:
+        """An event that is missing does not count, since a person may have taken it out."""
+        present = Settings(data).member("hooks")
+        ours = {
+            event: item
+            for event, item in self.items.items()
+            if _remove(dict(present), event, _CALL)
+        }
+        renewed: Json = Settings(Hooks(self.path, ours).add_to(data)).member("hooks")
+        return bool(renewed != present)
+
     def remove_from(self, data: bytes) -> bytes:
         settings = Settings(data)
         hooks = settings.member("hooks")

@@ -11,7 +11,9 @@ from memory_cli.setup.clients.claude import PRIVATE
 from memory_cli.setup.clients.hook_commands import SetupOptions
 from memory_cli.setup.clients.wiring import Project
 from memory_cli.setup.files import FileChange, Files
-from memory_cli.setup.parts import NAME, Part
+from memory_cli.setup.hooks_part import Hooks
+from memory_cli.setup.parts import NAME, Part, Server
+from memory_cli.setup.toml_server import TomlServer
 from memory_cli.store.change import WriteOptions, Written, require_writable
 from memory_cli.store.workspace import Workspace
 
@@ -56,13 +58,17 @@ def setup_client(
     if not write.dry_run:
         require_writable(workspace)
     project = Project(workspace)
-    hooks = CLIENTS[client](project, SetupOptions(local)).witness.path
+    present = _present_options(project, client, local)
     options = SetupOptions(
         local,
-        project.mentions(hooks, _HOOK_FLAG % b"guard") if guard is None else guard,
-        project.mentions(hooks, _HOOK_FLAG % b"learn") if learn is None else learn,
+        present.guard if guard is None else guard,
+        present.learn if learn is None else learn,
     )
     files, wiring = Files(project.root), CLIENTS[client](project, options)
+    for former in project.before_moves():
+        for part, was in zip(wiring.parts, CLIENTS[client](former, options).parts, strict=True):
+            if isinstance(part, Server | TomlServer) and isinstance(was, Server | TomlServer):
+                part.former_entries.append(was.entry)
     parts = _removable_parts(project, files, client, local) if remove else wiring.parts
     skipped = [part for part in parts if local and _is_shared_with_team(files, part)]
     for part in parts:
@@ -92,6 +98,22 @@ def installed_clients(workspace: Workspace) -> list[str]:
     return _find_installed_clients(project, Files(project.root))
 
 
+def renewing_commands(workspace: Workspace) -> list[str]:
+    """For each client whose hooks `setup` would now write differently, the command that does."""
+    project = Project(workspace)
+    files, commands = Files(project.root), []
+    for client, wire in CLIENTS.items():
+        for local in (False, True):
+            hooks = wire(project, _present_options(project, client, local)).witness
+            if isinstance(hooks, Hooks) and files.has_outdated(hooks):
+                is_private = local or (
+                    project.workspace.repository and not files.is_shared(files.place(hooks))
+                )
+                commands.append(f"{NAME} setup {client}{' --local' if is_private else ''}")
+                break
+    return commands
+
+
 def missing_programs() -> list[Notice]:
     """What a client would fail to start on this machine."""
     notices = []
@@ -101,6 +123,12 @@ def missing_programs() -> list[Notice]:
     if find_spec("mcp") is None:
         notices.append(Notice("missing_extra", "", NEEDS_SDK))
     return notices
+
+
+def _present_options(project: Project, client: str, local: bool) -> SetupOptions:
+    hooks = CLIENTS[client](project, SetupOptions(local)).witness.path
+    guard, learn = (project.mentions(hooks, _HOOK_FLAG % flag) for flag in (b"guard", b"learn"))
+    return SetupOptions(local, guard, learn)
 
 
 def _find_installed_clients(project: Project, files: Files) -> list[str]:

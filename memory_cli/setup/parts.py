@@ -4,8 +4,8 @@ They work on a file's bytes. Empty bytes stand for no file.
 """
 
 import re
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 from memory_cli.results import Json
 from memory_cli.setup.formats import Settings, Text
@@ -83,6 +83,8 @@ class Server:
     entry: Json
     # The object that lists the servers.
     key: str = "mcpServers"
+    # As `setup` wrote it before the store moved.
+    former_entries: list[Json] = field(default_factory=list)
 
     def is_in(self, data: bytes) -> bool:
         return NAME in Settings(data).member(self.key)
@@ -91,7 +93,8 @@ class Server:
         settings = Settings(data)
         servers = settings.member(self.key)
         if NAME in servers:
-            return data
+            moved = follow_move(servers[NAME], self.entry, self.former_entries)
+            return settings.to_bytes() if moved else data
         servers[NAME] = self.entry
         return settings.to_bytes()
 
@@ -104,6 +107,17 @@ class Server:
         if not servers:
             del settings.document[self.key]
         return settings.to_bytes()
+
+
+def follow_move(present: Any, wanted: Json, former_entries: list[Json]) -> bool:
+    """Repoint a server's entry if it names a place that the store has left, and say whether so."""
+    keys = [key for key in ("command", "args") if key in wanted]
+    is_behind = isinstance(present, dict) and any(
+        all(present.get(key) == former[key] for key in keys) for former in former_entries
+    )
+    if is_behind:
+        present.update({key: wanted[key] for key in keys})
+    return is_behind
 
 
 @dataclass

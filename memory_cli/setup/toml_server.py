@@ -1,13 +1,13 @@
 """The MCP server's entry in Codex's config.toml."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import Any
 
 from memory_cli.results import Json
 from memory_cli.setup.formats import Text, expect
-from memory_cli.setup.parts import NAME
+from memory_cli.setup.parts import NAME, follow_move
 from memory_cli.store.decoding import Unreadable
 
 _SERVERS = "mcp_servers"
@@ -17,6 +17,7 @@ _SERVERS = "mcp_servers"
 class TomlServer:
     path: str
     entry: Json
+    former_entries: list[Json] = field(default_factory=list)
 
     def is_in(self, data: bytes) -> bool:
         return NAME in expect(_parse(Text(data).text).get(_SERVERS, {}), dict, _SERVERS)
@@ -25,7 +26,7 @@ class TomlServer:
         import tomlkit
 
         if self.is_in(data):
-            return self._with_variables(data)
+            return self._renew(data)
         # At the end of the file, the table cannot take in keys that follow dotted ones.
         file = Text(data)
         text = file.with_block(tomlkit.dumps({_SERVERS: {NAME: self.entry}}))
@@ -35,7 +36,7 @@ class TomlServer:
             )
         return file.to_bytes(text)
 
-    def _with_variables(self, data: bytes) -> bytes:
+    def _renew(self, data: bytes) -> bytes:
         """An entry that is there stays, since people tune them, but it gains the `env_vars`."""
         import tomlkit
 
@@ -43,7 +44,8 @@ class TomlServer:
         document = _parse(file.text)
         entry = expect(document[_SERVERS][NAME], dict, NAME)
         named = expect(entry.get("env_vars", []), list, "env_vars")
-        if not (missing := [name for name in self.entry["env_vars"] if name not in named]):
+        missing = [name for name in self.entry["env_vars"] if name not in named]
+        if not follow_move(entry, self.entry, self.former_entries) and not missing:
             return data
         if "env_vars" in entry:
             named.extend(missing)

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -92,6 +93,32 @@ def test_a_shallow_clone_and_no_repository(app, tmp_path):
     assert "--unshallow" in faults(Project(tmp_path / "clone"))["git"]["fix"]
     shutil.rmtree(app.root / ".git")
     assert "git init" in faults(app)["git"]["fix"]
+
+
+@pytest.mark.parametrize(
+    ("path", "command"),
+    [(".claude/settings.json", "setup claude`"), (".claude/settings.local.json", "--local`")],
+)
+def test_hooks_of_an_earlier_release(healthy, path, command):
+    call = "command -v memory-cli >/dev/null 2>&1 && memory-cli hook || true"
+    group = {
+        "matcher": "Read|Edit|MultiEdit|Write|NotebookEdit",
+        "hooks": [{"type": "command", "command": call}],
+    }
+    healthy.write(path, {"hooks": {"PostToolUse": [group]}})
+    check = faults(healthy)["clients"]
+    assert command in check["fix"]
+    follow(healthy, check)
+    assert faults(healthy) == {}
+
+
+def test_current_hooks_need_no_renewal_though_a_person_took_one_out(healthy):
+    for client in ("claude", "codex", "cursor", "gemini", "copilot", "opencode"):
+        healthy.ok("setup", client, "--guard", "--learn")
+    settings = json.loads(healthy.read(".claude/settings.json"))
+    del settings["hooks"]["PostToolUse"]
+    healthy.write(".claude/settings.json", json.dumps(settings))
+    assert faults(healthy) == {}
 
 
 @pytest.mark.posix

@@ -82,6 +82,29 @@ def test_the_check_outlives_the_managers_install(project, manager, manager_first
     assert project.git("rev-parse", "HEAD^{tree}") == shared
     assert not any("memory-cli" in f.read_text() for f in project.root.glob(".git/hooks/pre-*"))
     assert (complaints(project), diagnosis(project)["status"]) == (0, "warning")
+    assert "memory-cli" not in project.read(".git/config")
+    assert not warning_codes(project.ok("validate"))
+
+
+@pytest.mark.parametrize("manager", CONFIGS)
+def test_a_manager_that_is_adopted_later_does_not_drop_the_check_unnoticed(project, manager):
+    project.write("concepts/a.md", "See [[b]].\n")
+    project.write("concepts/b.md", GOOD)
+    project.write("package.json", {})
+    project.ok("setup", "git")
+    for path, text in CONFIGS[manager].items():
+        project.write(path, text)
+    project.commit()
+    assert diagnosis(project)["status"] == ("ok" if manager == "pre-commit" else "warning")
+    install(project, manager, "init" if manager == "husky" else "-f")
+    assert f"{manager} has replaced the hook" in diagnosis(project)["message"]
+    for command in (["validate"], ["add", "Deploys go out on Tuesdays.", "--untested"]):
+        assert "hook_manager" in warning_codes(project.ok(*command))
+    project.ok("setup", "git")
+    project.git("add", "-A")
+    project.git("commit", "-qm", "Adopt", "--no-verify")
+    assert (complaints(project), diagnosis(project)["status"]) == (1, "ok")
+    assert not warning_codes(project.ok("validate"))
 
 
 def test_a_merge_is_checked_and_the_managers_own_hooks_still_run(project, manager):

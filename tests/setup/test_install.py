@@ -261,3 +261,15 @@ def test_an_upgrade_keeps_a_tuned_hook_and_widens_no_other(app):
     theirs, widened = hooks["PostToolUse"]
     assert (hooks["SessionStart"], theirs, widened["hooks"]) == (tuned, shared, [slow])
     assert "Bash" in widened["matcher"].split("|")
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_setup_after_a_move_gives_what_a_first_setup_would(app, client):
+    app.commit()
+    changes = app.ok("setup", client, "--commit")["changes"]
+    app.git("mv", ".memory", "mem")
+    app.ok("setup", client, "--store", "mem")
+    renewed = {change["path"]: app.read(change["path"]) for change in changes}
+    app.ok("setup", client, "--store", "mem", "--remove")
+    app.ok("setup", client, "--store", "mem")
+    assert renewed == {path: app.read(path) for path in renewed}

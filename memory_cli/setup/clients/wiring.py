@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from memory_cli.setup.parts import (
 )
 from memory_cli.store import layout
 from memory_cli.store.reading import current
-from memory_cli.store.workspace import Workspace, store_in
+from memory_cli.store.relocation import former_prefixes
+from memory_cli.store.workspace import Workspace, is_store, store_in
 
 _SKILL = f"skills/{NAME}/SKILL.md"
 ROOT_VARIABLE = "${workspaceFolder}"
@@ -30,6 +32,18 @@ class Project:
         self.store = root.relative_to(self.root).as_posix()
         self.finds_store = store_in(self.root) == root
         self.named_store = None if self.finds_store else self.store
+
+    def before_moves(self) -> list["Project"]:
+        """This project as it was with the store in each place that it has left."""
+        projects = []
+        for prefix in former_prefixes(self.workspace):
+            place = self.workspace.boundary / prefix
+            if place.is_relative_to(self.root) and not is_store(place):
+                former = copy(self)
+                former.store = place.relative_to(self.root).as_posix()
+                former.finds_store = former.store in (".", ".memory")
+                projects.append(former)
+        return projects
 
     def mentions(self, path: str, pattern: bytes) -> bool:
         file = self.root / path
