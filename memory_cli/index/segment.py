@@ -11,6 +11,7 @@ import warnings
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +29,8 @@ with (
 # A term that starts with this is a facet (see `facets.py`), not a word of the text.
 FACET = "\0"
 _CRC32 = 1
+# Most look-ups are guesses at compounds. After this many, it pays to read the list of all words.
+_MANY_LOOKUPS = 2_000
 Postings = tuple[list[int], list[int]]
 
 
@@ -85,6 +88,7 @@ class Segment:
         self.name = path.name if path else None
         self._file = path.open("rb") if path else None
         self._table: Any = None
+        self._lookups = 0
         self.stamp = self.current_stamp()
 
     def current_stamp(self) -> tuple[int, ...]:
@@ -102,6 +106,9 @@ class Segment:
         return int(self._value(b"size", 0))
 
     def postings(self, term: str) -> Postings:
+        self._lookups += 1
+        if self._lookups > _MANY_LOOKUPS and not (term in self._vocabulary or term[:1] == FACET):
+            return [], []
         pairs = array("I", self._bytes(_key("t", term)))
         return pairs[::2].tolist(), pairs[1::2].tolist()
 
@@ -113,6 +120,10 @@ class Segment:
 
     def words(self) -> list[str]:
         return list(self._value(b"words", []))
+
+    @cached_property
+    def _vocabulary(self) -> frozenset[str]:
+        return frozenset(self.words())
 
     def _value(self, key: bytes, default: Any) -> Any:
         data = self._bytes(key)

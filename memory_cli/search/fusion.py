@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.documents import documents_from
 from memory_cli.search import semantic
-from memory_cli.search.lanes import Fused, Lane, Query, Scores, add_to, best
+from memory_cli.search.lanes import Fused, Lane, Query, Scores, best
 from memory_cli.search.lanes.lexical import LexicalLane
 from memory_cli.search.lanes.time import TimeLane
 from memory_cli.search.lanes.trigger import TriggerLane
-from memory_cli.search.short_facts import lifts_above_pages
+from memory_cli.search.short_facts import ShortFacts
 
 if TYPE_CHECKING:
     from memory_cli.search.lanes.semantic import SemanticLane
@@ -40,10 +40,8 @@ class Fusion:
         query, fused = Query(text, self._corpus.analyzer.words(text)), Fused(weights)
         # First what the query itself finds, then what lies around that.
         self._add_lanes(query, fused, "lexical", "semantic", "time")
-        if weights["lexical"]:
-            lifts = lifts_above_pages(self._corpus, self.lexical, query.words, fused.total)
-            add_to(fused.lanes["lexical"], lifts)
-            add_to(fused.total, lifts)
+        if weights["lexical"] and self._short_facts:
+            fused.raise_lane("lexical", self._short_facts.lifts(query.words, fused))
         if fused.total:
             self._add_lanes(query, fused, "graph")
         if self._has_turns and (turns := self._best_turns(fused)):
@@ -64,7 +62,7 @@ class Fusion:
 
     def _best_turns(self, fused: Fused) -> Scores:
         sessions, paths = map(self._corpus.index.by_number, ("session", "path"))
-        hits = best(fused.total, _SEED_HITS, paths)
+        hits = best(fused.leaders(_SEED_HITS), _SEED_HITS, paths)
         return {number: score for number, score in hits.items() if sessions[number]}
 
     def _drop_hidden(self, scores: Scores) -> Scores:
@@ -76,6 +74,11 @@ class Fusion:
     def _hidden(self) -> set[int]:
         index = self._corpus.index
         return {n for first in self._corpus.hidden for n in documents_from(index, first)}
+
+    @cached_property
+    def _short_facts(self) -> ShortFacts | None:
+        has_pages = self._corpus.index.with_facet("page")
+        return ShortFacts(self._corpus, self.lexical) if has_pages else None
 
     @cached_property
     def semantic(self) -> SemanticLane | None:

@@ -55,10 +55,11 @@ class Scoring:
     def in_order(self, batch: int) -> Iterator[tuple[int, float]]:
         """Best first, sorting only about as many as are asked for."""
         ids, sections, paths = map(self._corpus.index.by_number, ("id", "section", "path"))
-        total = self.fused.total
         given: set[int] = set()
         while True:
-            floor = min(map(self.score, best(total, batch, paths))) if len(total) > batch else 0
+            floor = 0.0
+            if len(self.fused.total) > batch:
+                floor = min(map(self.score, best(self.fused.leaders(batch), batch, paths)))
             scored = (
                 (self.score(number), number) for number in self._candidates_for(floor) - given
             )
@@ -76,6 +77,6 @@ class Scoring:
         sessions, scale = self._sessions, self.fused.turn_scale
         return self.fused.triggered.union(
             number
-            for number, total in self.fused.total.items()
+            for number, total in self.fused.down_to(least).items()
             if total >= least and (total * scale >= least or not sessions[number])
         )

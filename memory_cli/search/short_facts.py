@@ -4,12 +4,11 @@ BM25 rewards repetition, and a page repeats its words where a fact has no room t
 a chance to match in each of its sections, and a fact has one.
 """
 
-import heapq
+from itertools import compress, count
 
 from memory_cli.index.corpus import Corpus
-from memory_cli.search.lanes import Scores, best
+from memory_cli.search.lanes import Fused, Scores, best
 from memory_cli.search.lanes.lexical import LexicalLane, content_words
-from memory_cli.store.snapshot import Snapshot
 from memory_cli.text.analysis import Word, split_compounds
 
 # In words that are not stop words: two or three sentences.
@@ -22,73 +21,59 @@ _OWN_SHARE = 0.001
 _MARGIN = 0.1
 
 
-class _DocumentKinds:
-    """Each document is looked at once: a test suite's queries hit the same ones again and again."""
+class ShortFacts:
+    def __init__(self, corpus: Corpus, lexical: LexicalLane) -> None:
+        self._corpus, self._lexical = corpus, lexical
+        self._paths, self._lengths, self._sessions, self._sections = map(
+            corpus.index.by_number, ("path", "length", "session", "section")
+        )
+        self._pages = {*corpus.index.with_facet("page"), *compress(count(), self._sections)}
 
-    def __init__(self, _: Snapshot) -> None:
-        self._seen: set[int] = set()
-        self._pages: set[int] = set()
-        self._not_facts: set[int] = set()
+    def lifts(self, words: list[Word], fused: Fused) -> Scores:
+        """What to add to the scores of short facts."""
+        total = fused.total
+        pages = sorted(total.keys() & self._pages, key=total.__getitem__, reverse=True)
+        if not pages:
+            return {}
+        raised = self._behind_leading_pages(fused, pages)
+        complete = list(
+            filter(self._is_fact, total.keys() & self._lexical.documents_with_all(words))
+        )
+        if complete:
+            # Facts that have every word go above all pages but those named for the words.
+            floor = next((total[n] for n in pages if not self._is_named_for(n, words)), 0.0)
+            raised |= {n: max(floor + _MARGIN * total[n], raised.get(n, 0.0)) for n in complete}
+        return {n: score - total[n] for n, score in raised.items() if score > total[n]}
 
-    def split(self, corpus: Corpus, total: Scores) -> tuple[Scores, Scores]:
-        """The scores of pages, and those of short facts."""
-        paths, lengths, sessions = map(corpus.index.by_number, ("path", "length", "session"))
-        unseen = set(total).difference(self._seen)
-        for number in unseen:
-            if is_page := not paths[number].endswith(".json"):
-                self._pages.add(number)
-            if is_page or lengths[number] > _LONGEST_FACT or sessions[number]:
-                self._not_facts.add(number)
-        self._seen |= unseen
-        facts = dict(total)
-        for number in total.keys() & self._not_facts:
-            del facts[number]
-        return {number: total[number] for number in total.keys() & self._pages}, facts
-
-
-def lifts_above_pages(
-    corpus: Corpus, lexical: LexicalLane, words: list[Word], total: Scores
-) -> Scores:
-    """What to add to the scores of short facts."""
-    if not corpus.index.with_facet("page"):
+    def _behind_leading_pages(self, fused: Fused, pages: list[int]) -> Scores:
+        """One more page adds less to a list of pages than the best fact does."""
+        by_page: dict[str, float] = {}
+        for number in pages:
+            by_page.setdefault(self._paths[number], fused.total[number])
+            if len(by_page) > _LEADING_PAGES:
+                ceiling = list(by_page.values())[_LEADING_PAGES - 1]
+                return {
+                    fact: min(score * _GAIN, ceiling - _OWN_SHARE * (ceiling - score))
+                    for fact, score in self._leading_facts(fused).items()
+                }
         return {}
-    pages, facts = corpus.snapshot.memoize(_DocumentKinds).split(corpus, total)
-    if not (pages and facts):
-        return {}
-    raised = _behind_leading_pages(corpus, facts, pages)
-    if complete := {
-        number: facts[number] for number in lexical.documents_with_all(words) & facts.keys()
-    }:
-        for number, score in _above_mere_mentions(corpus, complete, pages, words).items():
-            raised[number] = max(score, raised.get(number, 0.0))
-    return {n: score - total[n] for n, score in raised.items() if score > total[n]}
 
+    def _leading_facts(self, fused: Fused) -> Scores:
+        hits = fused.leaders(_LEADING_FACTS)
+        while True:
+            facts = {number: score for number, score in hits.items() if self._is_fact(number)}
+            if len(facts) >= _LEADING_FACTS or len(hits) == len(fused.total):
+                return best(facts, _LEADING_FACTS, self._paths)
+            hits = fused.leaders(4 * len(hits))
 
-def _behind_leading_pages(corpus: Corpus, facts: Scores, pages: Scores) -> Scores:
-    """One more page adds less to a list of pages than the best fact does."""
-    paths = corpus.index.by_number("path")
-    by_page = {paths[number]: pages[number] for number in sorted(pages, key=pages.__getitem__)}
-    if len(by_page) <= _LEADING_PAGES:
-        return {}
-    ceiling = heapq.nlargest(_LEADING_PAGES, by_page.values())[-1]
-    return {
-        number: min(score * _GAIN, ceiling - _OWN_SHARE * (ceiling - score))
-        for number, score in best(facts, _LEADING_FACTS, paths).items()
-    }
+    def _is_fact(self, number: int) -> bool:
+        is_short = number not in self._pages and self._lengths[number] <= _LONGEST_FACT
+        return is_short and not self._sessions[number]
 
-
-def _above_mere_mentions(corpus: Corpus, facts: Scores, pages: Scores, words: list[Word]) -> Scores:
-    """Facts that have every word go above all pages but those named for the words."""
-    in_order = sorted(pages, key=pages.__getitem__, reverse=True)
-    floor = next((pages[n] for n in in_order if not _is_named_for(corpus, n, words)), 0.0)
-    return {number: floor + _MARGIN * score for number, score in facts.items()}
-
-
-def _is_named_for(corpus: Corpus, number: int, words: list[Word]) -> bool:
-    """Whether the page's names and the section's heading have every word."""
-    page = corpus.entry_at(number)
-    section = corpus.index.by_number("section")[number]
-    heading = page.sections[section]["heading"] if page.sections else ""
-    named = corpus.analyzer.words(" ".join([page.title, *page.aliases, heading]))
-    terms = {term for word in (*named, *split_compounds(named)) for term in word.terms}
-    return all(terms.intersection(word.terms) for word in content_words(words))
+    def _is_named_for(self, number: int, words: list[Word]) -> bool:
+        """Whether the page's names and the section's heading have every word."""
+        page = self._corpus.entry_at(number)
+        heading = page.sections[self._sections[number]]["heading"] if page.sections else ""
+        named = self._corpus.analyzer.words(" ".join([page.title, *page.aliases, heading]))
+        terms = {term for word in (*named, *split_compounds(named)) for term in word.terms}
+        return all(terms.intersection(word.terms) for word in content_words(words))

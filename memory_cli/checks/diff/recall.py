@@ -12,6 +12,8 @@ from memory_cli.store.snapshot import Snapshot
 
 # An entry below this rank, and below its test's max_rank, counts as not found.
 _RANK_DEPTH = 50
+# Most entries are among this many hits, which cost half as much.
+_FIRST_DEPTH = 5
 
 
 @dataclass
@@ -72,7 +74,13 @@ def _failure_and_rank(
     snapshot: Snapshot, cases: list[Case], probe: Probe, depth: int
 ) -> tuple[Failure | None, int | None]:
     """The worst failure of one entry's cases, and its rank. One search mostly gives both."""
-    hits = _hits(snapshot, probe.text, depth) if cases and probe.kind == "query" else []
+    hits = []
+    if cases and probe.kind == "query":
+        hits = _hits(snapshot, probe.text, _FIRST_DEPTH)
+        if len(hits) < _FIRST_DEPTH or any(hit.id == cases[0].memory_id for hit in hits):
+            depth = _FIRST_DEPTH
+        else:
+            hits = _hits(snapshot, probe.text, depth)
     in_doubt = (case for case in cases if not hits_pass(snapshot, case, hits, depth))
     failures = filter(None, (failure_of(snapshot, case, probe) for case in in_doubt))
     ranks = (rank for rank, hit in enumerate(hits, 1) if hit.id == cases[0].memory_id)

@@ -4,6 +4,7 @@ Scores are in BM25's units throughout: a lane that has no such unit gives a shar
 """
 
 import heapq
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
@@ -13,6 +14,9 @@ from memory_cli.text.analysis import Word
 Scores = dict[int, float]
 # `search.weights` multiplies each lane by a number, which is 1 unless it says otherwise.
 LANES = ("lexical", "semantic", "time", "neighbour", "speaker", "graph", "trigger")
+# The leaders are at least this many, and reach down to this share of the last one's score. That is
+# enough for most queries, so that all of their hits are passed over only once.
+_LEADERS, _LEADERS_REACH = 6, 0.85
 
 
 class Query(NamedTuple):
@@ -40,15 +44,41 @@ class Fused:
         self.turn_scale = 1.0
         # Entries that go above all others.
         self.triggered: set[int] = set()
+        # The totals from `_cut` up.
+        self._leaders: Scores = {}
+        self._cut = math.inf
 
     def add(self, lane: str, scores: Scores) -> None:
         if (weight := self.weights[lane]) != 1:
             scores = {number: score * weight for number, score in scores.items()}
         self.lanes[lane] = scores
+        self._add_to_total(scores)
+
+    def raise_lane(self, lane: str, scores: Scores) -> None:
+        """Add scores that are weighted already."""
+        add_to(self.lanes[lane], scores)
+        self._add_to_total(scores)
+
+    def _add_to_total(self, scores: Scores) -> None:
         if self.total:
             add_to(self.total, scores)
         else:
             self.total = dict(scores)
+        if self._cut < math.inf:
+            self._leaders.update({n: self.total[n] for n in scores if self.total[n] >= self._cut})
+
+    def leaders(self, count: int) -> Scores:
+        """The `count` highest totals, and some more."""
+        if len(self._leaders) < min(count, len(self.total)):
+            self.down_to(_LEADERS_REACH * _nth_highest(self.total, max(count, _LEADERS)))
+        return self._leaders
+
+    def down_to(self, least: float) -> Scores:
+        """The totals from `least` up, and perhaps lower ones."""
+        if least < self._cut:
+            self._cut = least
+            self._leaders = {n: score for n, score in self.total.items() if score >= least}
+        return self._leaders
 
     def top(self) -> float:
         return max(self.total.values(), default=0.0)

@@ -29,7 +29,7 @@ class GraphLane(Lane):
         Adding instead would let two linked near misses overtake the exact match.
         """
         found, raised = fused.total, {}
-        hits = best(found, _SEED_HITS, self._corpus.index.by_number("path"))
+        hits = best(fused.leaders(_SEED_HITS), _SEED_HITS, self._corpus.index.by_number("path"))
         for first, given in self._spread(hits).items():
             if is_conversation_stub(self._corpus.entry_at(first)):
                 continue

@@ -45,6 +45,7 @@ class LexicalLane(Lane):
         self._compounds = Compounds(corpus)
         self._by_term: dict[str, Scores] = {}
         self._by_word: dict[Word, Scores] = {}
+        self._last_query: tuple[list[Word], dict[Word, Scores]] = [], {}
 
     def scores(self, query: Query, fused: Fused) -> Scores:
         words = query.words
@@ -64,6 +65,11 @@ class LexicalLane(Lane):
 
     def scores_by_word(self, words: list[Word]) -> dict[Word, Scores]:
         """For each content word of a query. Both words of `roll back` score for "rollback"."""
+        if words != self._last_query[0]:
+            self._last_query = words, self._score_words(words)
+        return self._last_query[1]
+
+    def _score_words(self, words: list[Word]) -> dict[Word, Scores]:
         joined: dict[tuple[str, ...], list[Scores]] = {}
         for pair in pairwise(words):
             if found := self._any_term(self._compounds.joined_terms(*pair)):
