@@ -53,12 +53,12 @@ def find_secrets(text: str) -> list[Secret]:
     """Those that are sure enough to refuse a write for."""
     # A sample is matched too, so that no looser rule takes it for a credential.
     matched = [*_shaped_secrets(text), *_url_secrets(text)]
-    covered = {place for each in matched for place in (each.start, each.end)}
+    covered = {place for each in matched for place in range(each.start, each.end)}
     for each in _unmarked_secrets(text):
-        is_new = covered.isdisjoint(range(each.start, each.end + 1))
+        is_new = covered.isdisjoint(range(each.start, each.end))
         if is_new and not is_harmless(text, each.start, each.end):
             matched.append(each)
-            covered |= {each.start, each.end}
+            covered.update(range(each.start, each.end))
     return [each for each in matched if not _is_sample(text[each.start : each.end])]
 
 

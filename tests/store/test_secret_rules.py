@@ -194,6 +194,12 @@ def test_a_password_is_no_part_of_a_generated_id(project, template):
     assert "staging" in added["id"]
 
 
+def test_a_private_key_is_one_finding():
+    body, _ = fill("{b64}", random.Random(1))
+    key = "-----BEGIN EC " + f"PRIVATE KEY-----\n{body}\n-----END EC PRIVATE KEY-----"
+    assert secrets_in(key) == {key: "a private key"}
+
+
 def test_mv_refuses_a_key_as_the_new_name(project):
     project.ok("add", "Deploys go out on Tuesdays.", "--id", "deploys", "--untested")
     key, _ = fill("ghp_{a36}", random.Random(1))
