@@ -10,17 +10,24 @@ from memory_cli.store.entry import Citation
 from memory_cli.text.analysis import UNSPACED
 
 # With its line, as compilers and the tracebacks of Python, Java, JavaScript and .NET give it.
-_PATH = r"""([\w@~.+/\\\[\]-]++)(?:(?::|#L|\(|", line |:line )([0-9]{1,9}))?"""
+_LINE = r'(?:(?::|#L|\(|", line |:line )([0-9]{1,9}))?'
+# Web frameworks name files after routes: `(shop)/[id]/page.tsx`, `$id.tsx`.
+_PATH = r"((?:[\w@~.+$/\\\[\]-]|\([\w.-]++\)(?=[/\\]))++)" + _LINE
+# A space belongs to a path that is quoted, or to a folder such as `/My Projects/`.
+_SPACED_PATH = (
+    r"""((?<=["'`])[\w./~-]++(?: [\w./-]++)++(?=["'`])"""
+    r"|(?<![^\s(])~?(?:/[\w.-]++(?: [A-Z]\w*+(?=[ /]))*+)++)" + _LINE
+)
 _PYTHON_FRAME = r'File "([^"\n]++)", line [0-9]++, in (\w++)'
 _SYMBOL = r"(`?)(\w++(?:\)?(?:\.|::|#|->)\w++)*+)(\(?)"
-# What starts like this is from another machine, another folder or a diff.
-_ELSEWHERE = r"/|~/|\.\./|[ab]/"
+# What starts like this is from another machine or folder, a diff, a URL's port or a Go module.
+_ELSEWHERE = r"/|~/|\.\./|\$\w+/|[ab]/|[0-9]{4,5}/|\w+\.(?:com|org|io|dev)/"
 # A Windows path may have spaces, as in a user's name.
 _DRIVE_FOLDERS = r"\b[A-Za-z]:(?:\\[\w.-]++(?: [\w.()-]++){0,3}+(?=\\))++"
 _MOST_CHARS = 100_000
 _LIBRARY = (
     r"(?:^|/)(?:node_modules|site-packages|dist-packages|pkg/mod|\.cargo"
-    r"|lib/python[\d.]+|Python\d*/[Ll]ib)/"
+    r"|lib/python[\d.]+|Python\d*/[Ll]ib)/|@v\d"
 )
 
 
@@ -42,7 +49,7 @@ def mentions(corpus: Corpus, text: str) -> dict[int, NamedCitation]:
     }
     words = {name for names, _ in symbols for name in names}
     found: defaultdict[int, list[NamedCitation]] = defaultdict(list)
-    for typed, line in set(re.findall(_PATH, text)):
+    for typed, line in {*re.findall(_PATH, text), *re.findall(_SPACED_PATH, text)}:
         for number, citation in _citations_of_file(corpus, typed):
             names = symbol_names(citation.get("symbol", ""))
             is_exact = _has_line(citation, line) or (bool(names) and names[-1] in words)

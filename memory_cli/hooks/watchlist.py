@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 # Raise this when the same files would give another watchlist.
-_LAYOUT = 3
+_LAYOUT = 4
 # All that decides which stores an event meets, beside `--store`.
 _STORE_MARKERS = ("memory.config.json", "memories", ".memory", ".memory/memory.config.json", ".git")
 _STORE_VARIABLES = (
@@ -47,11 +47,11 @@ class Watchlist:
         self.words = ""
 
     def may_match(self, event: Event) -> bool:
-        line = event.command
+        line = event.command.lower()
         if near := [p for p, words in self.commands.items() if all(w in line for w in words)]:
             from memory_cli.text import shell
 
-            commands = shell.commands_in(line)
+            commands = shell.commands_in(event.command)
             if any(shell.runs(commands, prefix) for prefix in near):
                 return True
         return any(map(self._may_be_about, paths_from(self.top, event)))

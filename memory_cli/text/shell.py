@@ -1,16 +1,19 @@
 """Find the commands that a line of shell runs, and match them against prefixes.
 
-`shlex` drops line ends, and knows neither here-documents nor `$(...)`.
+`shlex` drops line ends, and knows neither here-documents nor `$(...)`. The syntax of fish and
+PowerShell is read too, where it would hardly occur in bash.
 """
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 # The pieces of a line, outside double quotes and inside. A quote that is never closed runs on.
 _PIECE = r"""(?sx)
-    \\\r?\n
-  | (?P<comment>(?<![^\s;&|(])\#[^\n]*)
+    (?:\\|(?<=[ ])`)\r?\n
+  | (?P<comment>(?<![^\s;&|(])\#[^\n]* | <\#.*?(?:\#>|\Z))
+  | (?P<here_string>@'\r?\n.*?(?:\n'@|\Z) | @"\r?\n.*?(?:\n"@|\Z))
+  | \$'(?P<c_string>(?:[^'\\]|\\.)*+)'?
+  | (?P<block>(?<![^\s)])\{(?=\s))
   | <<-?[ \t]*\\?['"]?(?P<here_document>[\w.-]++)['"]?
   | (?P<substitution>[$<>]\((?!\()|`)
   | (?P<redirection>\d*+(?:&>|[<>])[<>&]*[ \t]*)
@@ -21,11 +24,15 @@ _PIECE = r"""(?sx)
 _QUOTED_PIECE = r"""(?sx)
     (?P<substitution>\$\((?!\()|`) | (?P<quote>") | \\(?P<escaped>["\\`$]) | (?P<text>[^"\\`$]++|.)
 """
+_SHELLS = ("bash", "dash", "fish", "ksh", "sh", "zsh", "cmd", "powershell", "pwsh")
+# After one of these, a shell or an interpreter takes code, and not a file's name.
+_CODE_OPTION = r"(?i)-[a-z]{0,3}c|-command|/c"
+_INTERPRETERS = (*_SHELLS, "node", "php", "py", "python", "ruby")
 # What follows one of these is a command too.
 _RUNNERS = frozenset(
-    {"!", "{", "do", "elif", "else", "if", "then", "until", "while"}
+    {"!", "{", "do", "elif", "else", "if", "then", "until", "while", "and", "or", "not", "begin"}
     | {"command", "doas", "env", "exec", "nice", "nohup", "stdbuf", "sudo", "time", "timeout"}
-    | {"bunx", "npx", "uvx", "watch", "xargs", "python -m", "python3 -m"}
+    | {"bunx", "npx", "uvx", "watch", "xargs", "wsl", "source", ".", *_INTERPRETERS}
     | {f"{tool} run" for tool in ("hatch", "pdm", "pipenv", "pipx", "poetry", "uv")}
     | {f"{tool} exec" for tool in ("bundle", "npm", "pnpm", "yarn")}
 )
@@ -37,7 +44,7 @@ _OPTIONS_WITH_VALUE = {
     "uv run": ("--with", "--extra", "--group", "--project", "--directory"),
 }
 _MOST_RUNNERS = 8
-_SHELLS = ("bash", "dash", "sh", "zsh")
+_EXTENSION = r"\.(?:exe|cmd|bat)$"
 # Such as `-rf`. Longer ones are mostly names, as `-race` is.
 _SHORT_OPTIONS = r"-[A-Za-z]{1,3}"
 
@@ -84,14 +91,14 @@ def _split(line: str) -> Iterator[list[str]]:
             else:
                 yield command.end()
             stack.append(_Command("`" if piece[0] == "`" else ")"))
-        elif kind in ("text", "literal", "escaped"):
+        elif kind in ("text", "literal", "escaped", "c_string", "here_string"):
             command.pieces.append(piece[kind])
         elif kind == "quote":
             command.pieces.append("")
             command.is_quoted = not command.is_quoted
         elif kind == "here_document":
             here_documents.append(piece[kind])
-        elif kind == "operator":
+        elif kind in ("operator", "block"):
             yield command.end()
             while piece[0] == "\n" and here_documents:
                 place = _after_here_document(line, place, here_documents.pop(0))
@@ -107,14 +114,28 @@ def _after_here_document(line: str, start: int, delimiter: str) -> int:
 
 
 def _script_in(words: list[str]) -> str:
-    """The quoted string that `bash -c` or `eval` runs."""
-    if words[0] == "eval":
+    """What `bash -c`, `eval` or `mise exec --` runs."""
+    program = _program_name(words[0])
+    if program == "eval":
         return " ".join(words[1:])
-    if words[0].rpartition("/")[2] in _SHELLS:
-        for option, script in pairwise(words):
-            if re.fullmatch("-[a-z]*c", option):
-                return script
+    if words[1:2] == ["exec"] and "--" in words:
+        import shlex
+
+        return shlex.join(words[words.index("--") + 1 :])
+    for place, option in enumerate(words if program in _SHELLS else (), 1):
+        if re.fullmatch(_CODE_OPTION, option):
+            return " ".join(words[place:])
     return ""
+
+
+def _program_path(word: str) -> str:
+    """Without what differs between systems: case, slashes, `.exe` and Python's version."""
+    path = word.lower().replace("\\", "/").removeprefix("./")
+    return re.sub(r"(?:(?<=\bpython)|(?<=\bpip))[\d.]+$", "", re.sub(_EXTENSION, "", path))
+
+
+def _program_name(word: str) -> str:
+    return _program_path(word).rpartition("/")[2]
 
 
 def runs(commands: list[list[str]], prefix: str) -> bool:
@@ -127,9 +148,9 @@ def runs(commands: list[list[str]], prefix: str) -> bool:
 
 
 def required_words(prefix: str) -> list[str]:
-    """A line that lacks one of these does not run `prefix`."""
+    """A line that lacks one of these, in any case, does not run `prefix`."""
     words = [word for word in _words_of(prefix) if not re.fullmatch(_SHORT_OPTIONS, word)]
-    return re.findall(r"\w+", " ".join(words))
+    return re.findall(r"\w+", " ".join([*map(_program_path, words[:1]), *words[1:]]).lower())
 
 
 def _words_of(prefix: str) -> list[str]:
@@ -138,15 +159,19 @@ def _words_of(prefix: str) -> list[str]:
 
 def _unwrap(words: list[str]) -> list[list[str]]:
     found, runner, skips = [], "", False
+    if words[1:2] == ["="] and words[0].startswith("$"):  # PowerShell's `$out = make`
+        words = words[2:]
     for place, word in enumerate(words):
         name, equals, _ = word.partition("=")
         if runner == "command" and word in ("-v", "-V"):  # only looks the name up
+            break
+        if runner in _INTERPRETERS and re.fullmatch(_CODE_OPTION, word):
             break
         if skips or (equals and name.isidentifier()) or (runner and word[:1] in "-0123456789"):
             skips = word in _OPTIONS_WITH_VALUE.get(runner, ())
             continue
         found.append(words[place:])
-        program = word.rpartition("/")[2]
+        program = _program_name(word)
         with_verb = " ".join([program, *words[place + 1 : place + 2]])
         runner = with_verb if with_verb in _RUNNERS else program
         skips = runner != program
@@ -166,8 +191,7 @@ def _options_in(words: list[str]) -> set[str]:
 
 
 def _starts_with(words: list[str], wanted: list[str]) -> bool:
-    program = words[0].replace("\\", "/").removesuffix(".exe")
-    if not f"/{program}".endswith("/" + wanted[0].removeprefix("./").lstrip("/")):
+    if not f"/{_program_path(words[0])}".endswith("/" + _program_path(wanted[0]).lstrip("/")):
         return False
     names = [word for word in wanted[1:] if not word.startswith("-")]
     if not _options_in(wanted) <= _options_in([*words, *(w.partition("=")[0] for w in words)]):

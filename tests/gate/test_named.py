@@ -26,6 +26,10 @@ def cited(store):
         (r"C:\work\repo\pkg\a.go(9,1): error", "tags"),
         ("--- a/pkg/a.go", "tags"),
         (r"C:\Users\Ann Lee\my repo\pkg\a.go:9 panics", "tags"),
+        ("    at run (/Users/ann/My Side Projects/x/pkg/a.go:9:1)", "tags"),
+        ("open $HOME/code/pkg/a.go", "tags"),
+        ("\texample.com/acme/shop/pkg/a.go:9 +0x1d", "tags"),
+        ("run@http://localhost:5173/pkg/a.go?t=1:9:1", "tags"),
         ("看一下a.go的问题", "tags"),
         ("Server.handleの挙動を教えて", "once"),
         (PYTHON_TRACE.replace("build/app/", ""), "once"),
@@ -46,6 +50,7 @@ def test_a_named_file_or_symbol_brings_what_cites_it(cited, prompt, entry):
     [
         "other/pkg/a.go is too long",
         "data.go is too long",
+        "example.com/other/lib@v1.2.0/pkg/a.go:9 +0x1d",
         "can you handle the server?",
         "Client.handle is slow",
         'File "/usr/lib/python3.12/http/server.py", line 432, in handle',
@@ -54,6 +59,20 @@ def test_a_named_file_or_symbol_brings_what_cites_it(cited, prompt, entry):
 )
 def test_a_name_that_is_only_alike_brings_nothing(cited, prompt):
     assert included(cited, prompt) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "prompt"),
+    [
+        ("app/(shop)/[id]/page.tsx", "./app/(shop)/[id]/page.tsx:1:1"),
+        ("app/(shop)/[id]/page.tsx", "at Page (/build/app/(shop)/[id]/page.tsx:1:1)"),
+        ("routes/$id.tsx", "routes/$id.tsx:1 is wrong"),
+        ("docs/My Notes.md", "reword 'docs/My Notes.md'"),
+    ],
+)
+def test_a_path_may_have_brackets_a_dollar_or_a_space(store, path, prompt):
+    store.memory("meant", "It is generated.", citations=[path])
+    assert included(store, prompt) == ["meant"]
 
 
 def test_a_bare_name_of_two_cited_files_brings_neither(cited):

@@ -35,6 +35,19 @@ RUN = [
     "case $x in a) git push;; esac",
     "ship() { git push; }",
     "> log git push",
+    r"git commit -m $'it\'s' && git push",
+    "function ship { git push; }",
+    "mise exec node@20 -- git push",
+    "make; and git push",
+    'fish -c "git push"',
+    'pwsh -NoProfile -Command "make; git push"',
+    "cmd.exe /c git push",
+    "git `\n  push",
+    "$out = git push 2>&1",
+    "try { git push } catch {}",
+    "git commit -m @'\nIt's done\n'@; git push",
+    "echo `date`\ngit push",
+    "Git push",
 ]
 NOT_RUN = [
     "",
@@ -65,6 +78,13 @@ NOT_RUN = [
     "cat <<A <<B\nx\nA\ngit push\nB",
     "git --no-pager stash push",
     "cat <<EOF\nEOF is a word\ngit push\nEOF",
+    r"git commit -m $'it\'s; git push'",
+    "git commit -m @'\nIt's\ngit push\n'@",
+    'git commit -m @"\nA 5" disk\ngit push\n"@',
+    "<#\ngit push\n#>",
+    "echo '{ git push }'",
+    "mise exec -- echo 'a; git push'",
+    "cargo run -- git push",
 ]
 
 
@@ -88,13 +108,23 @@ def test_a_prefix_matches_only_what_is_run(line):
         ("pytest", ".venv/bin/python -m pytest", True),
         ("pytest", "uv add pytest", False),
         ("prisma migrate", "npx -y prisma migrate dev", True),
+        ("pytest", "python3.12 -u -m pytest", True),
+        ("pytest", "py -m pytest", True),
+        ("pytest", "python -m pip install pytest", False),
+        ("pytest", "bash -c 'ls bin/pytest'", False),
+        ("python3 manage.py migrate", "python manage.py migrate", True),
+        ("scripts/deploy.sh", "bash -x scripts/deploy.sh", True),
+        ("scripts/deploy.sh", "cat scripts/deploy.sh", False),
+        ("npm test", "npm.cmd test", True),
+        ("./gradlew build", r".\gradlew.bat build", True),
+        ("Remove-Item", "remove-item x", True),
         ("rm -rf", "rm -f -r build", True),
         ("rm -rf", "rm -r build", False),
     ],
 )
 def test_other_prefixes(prefix, line, matches):
     assert runs(commands_in(line), prefix) == matches
-    assert not matches or all(word in line for word in required_words(prefix))
+    assert not matches or all(word in line.lower() for word in required_words(prefix))
 
 
 @given(st.lists(st.text("ab \"'$();&|#>`\n", max_size=8), max_size=4))
