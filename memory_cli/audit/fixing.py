@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from memory_cli.audit.documents import AuditedFile, with_replacements
 from memory_cli.audit.removals import Mention
-from memory_cli.citations import STALE_FLAG, stale_reason
+from memory_cli.citations.staleness import stale_reason
+from memory_cli.citations.states import STALE_FLAG
 from memory_cli.git.repository import Repository
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus

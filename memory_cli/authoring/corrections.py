@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from memory_cli.citations import Contradiction, Staleness, staleness_of
+from memory_cli.citations.staleness import staleness_of
+from memory_cli.citations.states import Contradiction, Staleness
 from memory_cli.index.cases import Cases
 from memory_cli.results import Json
 from memory_cli.store.change import Change

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from memory_cli.browse.elsewhere import find_elsewhere
-from memory_cli.citations import cited_path
+from memory_cli.citations.notation import cited_path
 from memory_cli.results import Notice, Refused
 from memory_cli.store import fields
 from memory_cli.store.change import Written

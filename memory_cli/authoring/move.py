@@ -8,7 +8,7 @@ from memory_cli.authoring.edges import edge_target
 from memory_cli.authoring.relink import Relinker
 from memory_cli.authoring.slugs import slug_fault
 from memory_cli.browse.selection import find_entry, path_under
-from memory_cli.citations import cited_path
+from memory_cli.citations.notation import cited_path
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph
 from memory_cli.results import Json, Refused

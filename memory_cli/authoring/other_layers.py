@@ -6,7 +6,7 @@ from typing import Any
 
 from memory_cli.advice import Advice, Argument, with_advice
 from memory_cli.authoring.inheritance import with_inherited
-from memory_cli.citations import cited_path
+from memory_cli.citations.notation import cited_path
 from memory_cli.conflicts.across import conflicts_across
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus

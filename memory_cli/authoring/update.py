@@ -13,7 +13,9 @@ from memory_cli.authoring.other_layers import with_overrides
 from memory_cli.authoring.proof import prove
 from memory_cli.authoring.references import note_references
 from memory_cli.browse.selection import select
-from memory_cli.citations import STALE_FLAG, stale_notice, stale_reason, staleness_of
+from memory_cli.citations.remedies import stale_notice
+from memory_cli.citations.staleness import stale_reason, staleness_of
+from memory_cli.citations.states import STALE_FLAG
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, quote_each

@@ -1,7 +1,9 @@
 """An entry as an item of a context block."""
 
 from memory_cli.block.text import RULES, BlockItem, format_item
-from memory_cli.citations import citation_states, flag_beside, label, staleness_of
+from memory_cli.citations.notation import label
+from memory_cli.citations.staleness import citation_states, staleness_of
+from memory_cli.citations.states import flag_beside
 from memory_cli.index.corpus import Corpus
 from memory_cli.store.entry import Entry, count_tokens
 from memory_cli.store.layers import PERSONAL, store_mark

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_cli.citations import WAYS_ON
+from memory_cli.citations.remedies import WAYS_ON
 from memory_cli.store.entry import count_tokens
 from memory_cli.store.layers import PERSONAL, store_mark
 

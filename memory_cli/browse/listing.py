@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from memory_cli.citations import stale_entries, staleness_of
+from memory_cli.citations.staleness import stale_entries, staleness_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, UsageError, clip, cut

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from memory_cli.browse.history import Provenance, provenance, version_in
 from memory_cli.browse.selection import named_entry, select
-from memory_cli.citations import citation_states, label, staleness_of
+from memory_cli.citations.notation import label
+from memory_cli.citations.staleness import citation_states, staleness_of
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph

@@ -3,9 +3,9 @@
 import os
 from functools import cached_property
 
-from memory_cli.citations import cited_path, label, parse_citation
 from memory_cli.citations.code import Code, save_copy
 from memory_cli.citations.folders import is_folder, read_file_or_folder
+from memory_cli.citations.notation import cited_path, label, parse_citation
 from memory_cli.citations.text import CitedFile, Span, parse_span
 from memory_cli.results import Refused, nearest, plural
 from memory_cli.store.entry import Citation

@@ -5,17 +5,11 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from memory_cli import __version__
-from memory_cli.citations import (
-    CitationState,
-    cited_path,
-    label,
-    names_a_file,
-    parse_citation,
-    unknown_state,
-)
 from memory_cli.citations.code import code_of, load_note, save_note
 from memory_cli.citations.fingerprint import fingerprint_of
 from memory_cli.citations.folders import folder_renamed_to, read_file_or_folder
+from memory_cli.citations.notation import cited_path, label, names_a_file, parse_citation
+from memory_cli.citations.states import CitationState, unknown_state
 from memory_cli.citations.text import CitedFile, Span, format_span, parse_span
 from memory_cli.results import Refused
 from memory_cli.store.entry import Citation
@@ -169,3 +163,7 @@ class Checker:
 def _key(citation: Citation) -> str:
     parts = ("path", "digest", "lines", "symbol", "fingerprint", "commit")
     return " ".join(str(citation.get(part)) for part in parts)
+
+
+def checker_of(snapshot: Snapshot) -> Checker:
+    return snapshot.memoize(Checker)

@@ -5,8 +5,10 @@ import re
 from hashlib import sha256
 
 from memory_cli import __version__
-from memory_cli.citations import CitationState, Contradiction, checker_of, label, symbol_names
+from memory_cli.citations.checker import checker_of
 from memory_cli.citations.code import load_note, save_note
+from memory_cli.citations.notation import label, symbol_names
+from memory_cli.citations.states import CitationState, Contradiction
 from memory_cli.citations.symbols.languages import language_of
 from memory_cli.citations.text import CitedFile
 from memory_cli.git import compare

@@ -7,8 +7,9 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from memory_cli import __version__
-from memory_cli.citations import StaleCause, checker_of
+from memory_cli.citations.checker import checker_of
 from memory_cli.citations.code import load_note, save_note
+from memory_cli.citations.states import StaleCause
 from memory_cli.git.deadline import OutOfTime, optional_work
 from memory_cli.results import Json, Refused
 from memory_cli.statements import DETACHED, followed_digest, text_digest

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from memory_cli.citations import cited_path
 from memory_cli.citations.code import Code, StoredCode
+from memory_cli.citations.notation import cited_path
 from memory_cli.citations.symbols.definition import name_parts
 from memory_cli.citations.symbols.languages import is_makefile, language_of, suffix_of
 from memory_cli.citations.text import CitedFile

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memory_cli.citations import checker_of, cited_path, parse_citation
 from memory_cli.citations.anchoring import Anchorer, span_of
+from memory_cli.citations.checker import checker_of
 from memory_cli.citations.code import load_copy
+from memory_cli.citations.notation import cited_path, parse_citation
 from memory_cli.citations.text import CitedFile, Span, parse_span
 from memory_cli.git import compare
 from memory_cli.git.repository import Repository

@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
-from memory_cli.citations import Contradiction
 from memory_cli.citations.mentions import OPPOSITE, QuotedTerm, find_mentions
 from memory_cli.citations.quantities import IN_CODE, Quantity, is_same, read_quantity, restate
+from memory_cli.citations.states import Contradiction
 
 # `^` and `~` are left out, so that `^1.2.0` is plainly replaced by `1.3.0`.
 _TOKEN = re.compile(rf"(?P<quantity>{IN_CODE})|\w+|[^\s^~]", re.IGNORECASE)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from memory_cli.citations import StaleCause, checker_of
+from memory_cli.citations.checker import checker_of
 from memory_cli.citations.code import Code, StoredCode
+from memory_cli.citations.states import StaleCause
 from memory_cli.git.deadline import OutOfTime, optional_work
 from memory_cli.results import Refused
 from memory_cli.store.entry import Entry

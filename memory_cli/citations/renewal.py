@@ -3,15 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_cli.citations import (
-    checker_of,
-    citation_state,
-    label,
-    names_a_file,
-    stale_notice,
-    staleness_of,
-)
+from memory_cli.citations.checker import checker_of
+from memory_cli.citations.notation import label, names_a_file
 from memory_cli.citations.passages import reanchor
+from memory_cli.citations.remedies import stale_notice
+from memory_cli.citations.staleness import citation_state, staleness_of
 from memory_cli.results import Refused
 from memory_cli.store.entry import Citation, Entry
 from memory_cli.store.snapshot import Snapshot

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
-from memory_cli.citations import cited_path
 from memory_cli.citations.code import Code, load_copy
 from memory_cli.citations.fingerprint import fingerprint_of
+from memory_cli.citations.notation import cited_path
 from memory_cli.citations.symbols.languages import (
     is_makefile,
     is_markdown,

@@ -1,6 +1,8 @@
 """Tell a cited file that is gone from one that this checkout only cannot see."""
 
-from memory_cli.citations import CitationState, checker_of, cited_path
+from memory_cli.citations.checker import checker_of
+from memory_cli.citations.notation import cited_path
+from memory_cli.citations.states import CitationState
 from memory_cli.git import compare
 from memory_cli.git.submodules import Submodules, folders_above
 from memory_cli.provenance.renames import fate_of, revision_under

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from memory_cli.checks.diff.diff import DiffResult, NewlyStale
 from memory_cli.checks.diff.entries import EntryChange
-from memory_cli.citations import label, ways_on
+from memory_cli.citations.notation import label
+from memory_cli.citations.remedies import ways_on
 from memory_cli.commands._edit_view import value_as_text
 from memory_cli.commands._screen import Part, Screen, printable
 from memory_cli.results import Json, clip, plural

@@ -11,7 +11,8 @@ from bisect import bisect_left
 from typing import TYPE_CHECKING
 
 from memory_cli.api import Match, SearchResult
-from memory_cli.citations import WAYS_ON, flag_beside
+from memory_cli.citations.remedies import WAYS_ON
+from memory_cli.citations.states import flag_beside
 from memory_cli.commands import _filters, _options, _settings
 from memory_cli.results import Json, UsageError
 from memory_cli.search.intent import INTENTS

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from memory_cli.api import Provenance, ShowResult
-from memory_cli.citations import ways_on
+from memory_cli.citations.remedies import ways_on
 from memory_cli.commands import _options
 
 if TYPE_CHECKING:

@@ -274,7 +274,7 @@ class Offer:
 
 
 def _reaches_ignored(entry: Entry, file: str, ignored_name: str) -> bool:
-    from memory_cli.citations import cited_path
+    from memory_cli.citations.notation import cited_path
 
     named = any(ignored_name in glob.split("/") for glob in entry.applies_to)
     return named or not entry.applies_to or file in map(cited_path, entry.citations)

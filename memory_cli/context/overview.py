@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain
 
-from memory_cli.citations import cited_path
+from memory_cli.citations.notation import cited_path
 from memory_cli.context.sessions.handover import last_handover
 from memory_cli.gate.decision import is_history
 from memory_cli.git.branch import changed_on_branch

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from memory_cli.citations import cited_path, label, parse_citation, symbol_names
+from memory_cli.citations.notation import cited_path, label, parse_citation, symbol_names
 from memory_cli.index.corpus import Corpus
 from memory_cli.store.entry import Citation
 from memory_cli.text.analysis import UNSPACED

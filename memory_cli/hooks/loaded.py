@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from memory_cli.citations import checker_of
 from memory_cli.context.sessions.state import SentItems, digest
 from memory_cli.results import Refused
 from memory_cli.store.decoding import Unreadable, decode
@@ -142,6 +141,8 @@ class LoadedInstructions:
 
 def _existing_files(snapshot: Snapshot, folder: str, names: Sequence[str]) -> Iterator[str]:
     """With links followed."""
+    from memory_cli.citations.checker import checker_of
+
     code = checker_of(snapshot).code
     for path in (posixpath.join(folder, name) for name in names):
         with suppress(Refused):
@@ -150,6 +151,8 @@ def _existing_files(snapshot: Snapshot, folder: str, names: Sequence[str]) -> It
 
 
 def _text_of(snapshot: Snapshot, path: str) -> str:
+    from memory_cli.citations.checker import checker_of
+
     with suppress(Refused, Unreadable):
         return decode(checker_of(snapshot).code.read(path) or b"")
     return ""

@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from memory_cli.citations import checker_of, cited_path, names_a_file
+from memory_cli.citations.checker import checker_of
+from memory_cli.citations.notation import cited_path, names_a_file
 from memory_cli.git.config import config_files
 from memory_cli.hooks.event import Event
 from memory_cli.hooks.watchlist import Watchlist, WatchlistFile, paths_from, squeeze

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from memory_cli.citations import checker_of
+from memory_cli.citations.checker import checker_of
 from memory_cli.citations.imported import source_state
 from memory_cli.git.compare import file_at
 from memory_cli.git.trees import literal

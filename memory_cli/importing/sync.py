@@ -8,8 +8,8 @@ from memory_cli.authoring import editing
 from memory_cli.authoring.proof import FORCE_OVERRIDES
 from memory_cli.authoring.references import note_references
 from memory_cli.authoring.update import update_in
-from memory_cli.citations import STALE_FLAG
 from memory_cli.citations.imported import loss_reason
+from memory_cli.citations.states import STALE_FLAG
 from memory_cli.importing.followers import is_as_imported
 from memory_cli.importing.formats import SETTING_FIELDS, ImportItem
 from memory_cli.index.cases import Cases

@@ -3,7 +3,8 @@
 import zlib
 from collections.abc import Iterator
 
-from memory_cli.citations import cited_path, may_follow_a_file, parse_citation, symbol_names
+from memory_cli.citations.notation import cited_path, parse_citation, symbol_names
+from memory_cli.citations.staleness import may_follow_a_file
 from memory_cli.store.entry import Entry
 from memory_cli.store.ids import fold_id
 from memory_cli.store.pages.resolve import names_linked_by, names_of

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from memory_cli.citations import citation_states, label
+from memory_cli.citations.notation import label
+from memory_cli.citations.staleness import citation_states
 from memory_cli.index.cases import Cases
 from memory_cli.index.graph import Graph
 from memory_cli.provenance.history import Commit, find_history

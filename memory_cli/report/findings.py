@@ -9,8 +9,10 @@ from memory_cli.authoring.corrections import correction_of
 from memory_cli.checks.suite import run_suite, unreadable_files
 from memory_cli.checks.validate.validate import Problem, find_problems
 from memory_cli.checks.verdict import Failure
-from memory_cli.citations import label, stale_entries, stale_origin
+from memory_cli.citations.notation import label
+from memory_cli.citations.remedies import stale_origin
 from memory_cli.citations.renewal import renew
+from memory_cli.citations.staleness import stale_entries
 from memory_cli.conflicts import sweep
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.renames import revision_under

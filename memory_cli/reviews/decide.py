@@ -7,9 +7,10 @@ from memory_cli.authoring import corrections, editing
 from memory_cli.authoring.add import AddOptions, add_in
 from memory_cli.authoring.candidate import read_given
 from memory_cli.authoring.update import update_in
-from memory_cli.citations import stale_notice, staleness_of
 from memory_cli.citations.imported import detach_if_lost
+from memory_cli.citations.remedies import stale_notice
 from memory_cli.citations.renewal import renew, require_uncontradicted
+from memory_cli.citations.staleness import staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused
 from memory_cli.reviews.listing import find_review, is_outdated

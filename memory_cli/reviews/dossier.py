@@ -5,14 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from memory_cli.citations import (
-    CitationState,
-    checker_of,
-    citation_states,
-    cited_path,
-    label,
-)
+from memory_cli.citations.checker import checker_of
+from memory_cli.citations.notation import cited_path, label
 from memory_cli.citations.passages import Passage, name_in_head, passage_now, passage_then
+from memory_cli.citations.staleness import citation_states
+from memory_cli.citations.states import CitationState
 from memory_cli.citations.text import format_span
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.history import find_history

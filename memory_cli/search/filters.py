@@ -66,7 +66,9 @@ class Filters(NamedTuple):
         return bool(self.since or self.until)
 
     def _with_former_paths(self, snapshot: Snapshot, path: str) -> "Filters":
-        from memory_cli.citations import checker_of, citation_state, cited_path
+        from memory_cli.citations.checker import checker_of
+        from memory_cli.citations.notation import cited_path
+        from memory_cli.citations.staleness import citation_state
 
         checker = checker_of(snapshot)
         cited = [c for entry in Corpus.of(snapshot).with_facet("cites") for c in entry.citations]
@@ -112,7 +114,7 @@ def _has_tag(held: set[str], wanted: str) -> bool:
 
 def is_about(entry: Entry, path: str) -> bool:
     """Whether the entry cites or names this file or one in this folder, or is scoped to it."""
-    from memory_cli.citations import cited_path
+    from memory_cli.citations.notation import cited_path
 
     scope = scope_of(entry)
     named = [globs.as_path(glob) for glob in scope if not glob.startswith("!")]

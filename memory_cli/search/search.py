@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from memory_cli.citations import staleness_of
+from memory_cli.citations.staleness import staleness_of
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Notice
 from memory_cli.search.dating import date_of, dating_notices

@@ -4,16 +4,11 @@ from dataclasses import dataclass, field
 
 from memory_cli.authoring import editing
 from memory_cli.checks.validate.between_files import orphan_tests
-from memory_cli.citations import (
-    STALE_FLAG,
-    CitationState,
-    citation_state,
-    citation_states,
-    cited_path,
-    stale_reason,
-)
 from memory_cli.citations.imported import statement_causes
+from memory_cli.citations.notation import cited_path
 from memory_cli.citations.passages import reanchor
+from memory_cli.citations.staleness import citation_state, citation_states, stale_reason
+from memory_cli.citations.states import STALE_FLAG, CitationState
 from memory_cli.importing.followers import followed_files
 from memory_cli.importing.memories import import_in
 from memory_cli.importing.sync import ImportOutcome

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from memory_cli.citations import STATES, citation_states, cited_path, staleness_of
+from memory_cli.citations.notation import cited_path
+from memory_cli.citations.staleness import citation_states, staleness_of
+from memory_cli.citations.states import STATES
 from memory_cli.index.corpus import Corpus
 from memory_cli.provenance.history import find_history, history_notices
 from memory_cli.results import Notice, UsageError, cut

@@ -23,7 +23,8 @@ from memory_cli.checks.diff.weakening import (
     weakened_tests,
 )
 from memory_cli.checks.verdict import Failure
-from memory_cli.citations import Staleness, staleness_of
+from memory_cli.citations.staleness import staleness_of
+from memory_cli.citations.states import Staleness
 from memory_cli.conflicts.across import conflicts_across
 from memory_cli.conflicts.find import find_conflicts
 from memory_cli.git import compare

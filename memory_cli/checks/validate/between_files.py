@@ -6,7 +6,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from memory_cli.checks.rules_budget import ADVICE, RulesBudget
 from memory_cli.checks.validate.in_file import Fault
-from memory_cli.citations import Staleness, cited_path, stale_entries, stale_notice
+from memory_cli.citations.notation import cited_path
+from memory_cli.citations.remedies import stale_notice
+from memory_cli.citations.staleness import stale_entries
+from memory_cli.citations.states import Staleness
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.index.graph import Graph

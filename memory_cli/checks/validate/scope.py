@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memory_cli.checks.staged import Staged, store_path
-from memory_cli.citations import cited_path, may_follow_a_file
 from memory_cli.citations.code import code_of
+from memory_cli.citations.notation import cited_path
+from memory_cli.citations.staleness import may_follow_a_file
 from memory_cli.index.cases import Cases
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Notice, Refused

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory_cli.authoring.corrections import correction_of, is_from_code
-from memory_cli.citations import STALE_FLAG, citation_states, stale_reason
 from memory_cli.citations.renewal import Renewal, renew, require_uncontradicted
+from memory_cli.citations.staleness import citation_states, stale_reason
+from memory_cli.citations.states import STALE_FLAG
 from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Answer, Judge
 from memory_cli.results import Json, Refused

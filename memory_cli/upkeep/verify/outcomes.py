@@ -6,8 +6,11 @@ from memory_cli.authoring import corrections, editing
 from memory_cli.authoring.references import note_references
 from memory_cli.authoring.update import update_in
 from memory_cli.browse.show import Evidence, evidence_of
-from memory_cli.citations import STALE_FLAG, format_location, stale_advice, staleness_of
 from memory_cli.citations.imported import detach_if_lost
+from memory_cli.citations.notation import format_location
+from memory_cli.citations.remedies import stale_advice
+from memory_cli.citations.staleness import staleness_of
+from memory_cli.citations.states import STALE_FLAG
 from memory_cli.index.corpus import Corpus
 from memory_cli.results import Json, Refused, to_json
 from memory_cli.store import usage

@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from memory_cli.citations import cited_path, parse_citation
 from memory_cli.citations.code import load_note, save_note
+from memory_cli.citations.notation import cited_path, parse_citation
 from memory_cli.citations.renewal import renew
 from memory_cli.judge import Packet
 from memory_cli.results import Json, Refused

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memory_cli.browse.selection import find_entries
-from memory_cli.citations import citation_states
+from memory_cli.citations.staleness import citation_states
 from memory_cli.index.corpus import Corpus
 from memory_cli.judge import Answer, Judge, Packet
 from memory_cli.results import Notice, UsageError, plural
