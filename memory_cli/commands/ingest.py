@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 
 from memory_cli.commands import _input, _options
 from memory_cli.importing.ingest import IngestResult, ingest_folder, ingest_manifest
-from memory_cli.results import UsageError, plural
+from memory_cli.results import Notice, UsageError, plural
+from memory_cli.store import layout
 
 if TYPE_CHECKING:
     from memory_cli.commands._screen import Screen
@@ -45,8 +46,15 @@ def failed(result: IngestResult, _: Namespace) -> bool:
 
 
 def view(result: IngestResult, screen: Screen) -> None:
-    for page in result.results:
-        screen.warnings(page.warnings)
+    notices = [notice for page in result.results for notice in page.warnings]
+    if len(long := [notice for notice in notices if notice.code == "oversized_page"]) > 1:
+        message = (
+            f"{len(long):,} pages are longer than pages.max_chars. `memory-cli validate` lists "
+            f"them. Split them into linked pages, or raise that in {layout.CONFIG}."
+        )
+        notices = [notice for notice in notices if notice.code != "oversized_page"]
+        notices.append(Notice("oversized_page", "", message))
+    screen.warnings(notices)
     for page in result.results:
         if page.error:
             screen.paragraph(("invalid: ", "red"), (page.slug, "bold"), f": {page.message}")

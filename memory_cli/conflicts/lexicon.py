@@ -25,6 +25,7 @@ _SYNONYMS = """
     backup back_up; timezone time_zone; rollback roll_back; email e_mail; colour color;
     license licence; allergy allergic; indent indentation;
     also as_well too additionally auch aussi tambien anche tambem ook ocksa также тоже 也
+        ebenfalls ausserdem egalement ademas inoltre ogsa rowniez takze також 还 還 も 또한
 """
 # The members of one family exclude each other as values. `=` joins the names of one member.
 _VALUES = {

@@ -56,6 +56,9 @@ def find_rival_values(pair: Difference) -> str:
     old, new = (_phrase(side, kind) for side in pair.sides)
     if not old.words or not new.words or not _rest_is_slight(pair, old, new, kind):
         return ""
+    # Where both have "also", it counts only beside the value: each adds one to a list.
+    if "also" in keys(new.before[:_REACH] + new.after[:1]):
+        return ""
     if not _exclude_each_other(pair, old, new, kind):
         return ""
     return f"{quote(old.words)} against {quote(new.words)}"

@@ -13,7 +13,7 @@ from memory_cli.text.analysis import fold
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
-_COMPARISON = r"[<>!=~^]\s?==?|[<>≤≥≠]"
+_COMPARISON = r"[<>!=~^]\s?==?|~>|[<>≤≥≠]"
 # Code, a word with its signs, a run of symbols, or any other mark that is not emphasis.
 _TOKEN = re.compile(
     rf"`[^`\n]+`|[<>]\s=|[-$€£]?\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?"
@@ -22,6 +22,8 @@ _TOKEN = re.compile(
 )
 # A dash between words, or a bullet, is no minus sign.
 _DASH = re.compile(r"(?<=[^\d\s]{2}) -(?= \D)|^ *[-*](?= )", re.MULTILINE)
+# Other ways to write a negative number. Between two numbers they are a range or a difference.
+_MINUS = re.compile(r"−|(?<![^\s(])(?<!\d )(?:–|minus )(?=\d)")
 _PAUSES = frozenset(",;:.!()—–\n。、")
 _CONTRACTION = re.compile(r"(.+?)(n't|'s|'re|'m|'ve|'ll)", re.IGNORECASE)
 _SPELLED_OUT = {"ca": "can", "wo": "will", "n't": "not", "'re": "are", "'m": "am", "'ve": "have"}
@@ -94,8 +96,8 @@ def read_words(text: str) -> tuple[Token, ...]:
 
 
 def _split(text: str) -> Iterator[str]:
-    plain = unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-")
-    plain = _DASH.sub(" — ", plain)
+    plain = unicodedata.normalize("NFKC", text).replace("’", "'")
+    plain = _DASH.sub(" — ", _MINUS.sub("-", plain))
     for token in _TOKEN.findall(re.sub(r"\b([Cc]an)not\b", r"\1 not", plain)):
         if token[0] == "`":
             # Code is one name, unless it sets or compares a value.

@@ -27,7 +27,7 @@ from memory_cli.setup.install import (
 )
 from memory_cli.store import journal, layout, lock, unshared, usage
 from memory_cli.store.checkpoint import store_paths
-from memory_cli.store.layers import Layers
+from memory_cli.store.layers import Layers, part_of, repository_stores
 from memory_cli.store.reading import read
 from memory_cli.store.snapshot import Snapshot, is_listed
 from memory_cli.store.workspace import Workspace, has_config
@@ -230,12 +230,25 @@ def _check_clients(snapshot: Snapshot) -> _Finding:
 
 def _check_learning(snapshot: Snapshot) -> _Finding:
     workspace = snapshot.workspace
-    count, command = len(list_pending(workspace)), retrospective_command(workspace, "--pending")
+    command = retrospective_command(workspace, "--pending")
+    pending = {store: len(list_pending(store)) for store in _stores_within(workspace)}
+    count = sum(pending.values())
     waiting = f"Pending: {plural(count, 'session')}." if count else "No session is pending."
     if failure := last_failure(workspace):
         message = f"{waiting} The last run failed on {failure.at[:10]}: {failure.message}"
         return _Finding("warning", message, f"Mend that, and run `{command}`.")
-    return _Finding("ok", f"{waiting} Run `{command}`." if count else waiting)
+    commands = (f"`{retrospective_command(s, '--pending')}`" for s, n in pending.items() if n)
+    return _Finding("ok", f"{waiting} Run {' and '.join(commands)}." if count else waiting)
+
+
+def _stores_within(workspace: Workspace) -> list[Workspace]:
+    """This one, and those of the packages under it."""
+    try:
+        others = [store for store in repository_stores(workspace) if store.root != workspace.root]
+    except Refused:  # Git's fault, which another check reports.
+        others = []
+    part = part_of(workspace)
+    return [workspace, *(store for store in others if store.root.is_relative_to(part))]
 
 
 def _check_model(snapshot: Snapshot) -> _Finding:
@@ -247,12 +260,14 @@ def _check_model(snapshot: Snapshot) -> _Finding:
 
 
 def _check_maintenance(snapshot: Snapshot) -> _Finding:
-    runs = [datetime.fromisoformat(e["at"]) for e in usage.events(snapshot.workspace, "maintained")]
+    """It is first due a month after the store's first use in this clone."""
+    workspace = snapshot.workspace
+    runs = [datetime.fromisoformat(e["at"]) for e in usage.events(workspace, "maintained")]
+    uses = (datetime.fromisoformat(e["at"]) for e in usage.events(workspace))
+    days = (snapshot.now - (max(runs) if runs else next(uses, snapshot.now))).days
+    when = f"{plural(days, 'day')} ago" if days > 0 else "today"
+    message = f"It last ran {when}." if runs else "It has not run in this clone yet."
     fix = "Run `memory-cli maintain`, from cron or CI if you can."
-    if not runs:
-        return _Finding("warning", "It has never run in this clone.", fix)
-    days = (snapshot.now - max(runs)).days
-    message = f"It last ran {plural(days, 'day') + ' ago' if days > 0 else 'today'}."
     return _Finding("warning", message, fix) if days > _MAINTAIN_DAYS else _Finding("ok", message)
 
 

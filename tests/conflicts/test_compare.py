@@ -32,6 +32,10 @@ def pairs(table):
     DNS is managed through Cloudflare. | DNS is managed through Route 53.
     The service needs Node >= 20. | The service needs Node < 20.
     The freezer is kept at -18 degrees. | The freezer is kept at 18 degrees.
+    The freezer is kept at –18°C. | The freezer is kept at 18°C.
+    The freezer is kept at minus 18 degrees. | The freezer is kept at 18 degrees.
+    The gem needs Ruby ~> 3.2. | The gem needs Ruby < 3.2.
+    It also keeps a log, which is kept for 30 days. | It also keeps a log, which is kept for 9 days.
     The app listens on port 80. | The app listens on port 443.
     The service needs `node>=20`. | The service needs `node<20`.
     Set `retries = 3` in the config. | Set `retries = 5` in the config.
@@ -150,6 +154,11 @@ def test_what_takes_judgement_is_unclear(old, new):
     Use MixedCaps for exported constants | Use mixedCaps for unexported constants
     The app listens on port 80. | The app also listens on port 443.
     The app listens on port 80. | The app listens on port 443 as well.
+    The app also listens on port 443. | The app also listens on port 8080.
+    Le service écoute sur le port 80. | Le service écoute également sur le port 443.
+    Aplikacja nasłuchuje na porcie 80. | Aplikacja nasłuchuje również na porcie 443.
+    应用监听80端口。 | 应用还监听443端口。
+    アプリはポート80で待ち受けます。 | アプリはポート443でも待ち受けます。
     Prefer integration tests to unit tests. | Prefer running single tests to the whole suite.
     ReadRPS is the rate limit of the log. | WriteRPS is the rate limit of the log.
     Alice is on the platform team. | Alice leads the platform team.

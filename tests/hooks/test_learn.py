@@ -178,6 +178,18 @@ def test_a_session_that_ends_in_a_package_teaches_the_store_where_it_began(
     assert "Alembic" in Claude(tree, "s2").prompt("add a column to the invoices database table")
 
 
+def test_doctor_counts_a_session_that_began_in_a_package(app):
+    app.ok("setup", "claude")
+    app.ok("init", "--path", "src/.memory")
+    correct(agent := Claude(app))
+    ended = {"hook_event_name": "SessionEnd", "session_id": "s1", "cwd": str(app.root / "src")}
+    Project(app.root / "src").run("hook", stdin=ended | {"transcript_path": str(agent.transcript)})
+    told, command, _ = learning_check(app)["message"].split("`")
+    assert told == "Pending: 1 session. Run "
+    assert app.ok(*shlex.split(command)[1:], "--answer", "-", stdin=[LESSON])["added"] == 1
+    assert learning_check(app)["message"] == "No session is pending."
+
+
 def test_cursor_is_not_set_going_after_the_user_stopped_it(app):
     app.ok("setup", "cursor", "--learn")
     correct(agent := Cursor(app))

@@ -96,6 +96,13 @@ def test_length_and_dangling_links_only_warn(project, flags):
     assert codes == [["dangling_link"], ["oversized_page"]]
 
 
+def test_the_text_view_warns_once_of_all_long_pages(project):
+    project.write("pages.json", manifest(a="[[nowhere]]", b="word " * 2000, c="more " * 2000))
+    shown = project.text("ingest", "--file", "pages.json")
+    assert "concepts/b.md" not in shown and "concepts/c.md" not in shown
+    assert "[[nowhere]]" in shown and shown.count("2 pages are longer than pages.max_chars") == 1
+
+
 def test_overwriting_saves_a_way_back(project, wiki):
     wiki.write({"a": "Old"})
     assert "checkpoint" not in project.ok("ingest", "--overwrite", stdin=manifest(a="Old", b="B"))

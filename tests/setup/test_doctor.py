@@ -32,7 +32,15 @@ def healthy(app):
     return app
 
 
+def test_a_store_that_was_just_set_up_has_no_fault(app):
+    app.ok("setup")
+    assert faults(app) == {}
+    app.ok("search", "anything")
+    assert faults(app) == {}
+
+
 def test_following_the_fixes_leaves_no_fault(app):
+    app.ok("--now", "2020-01-01", "search", "anything")
     found = faults(app)
     assert list(found) == ["hooks", "maintain"]
     assert "Run `memory-cli setup git`." in app.text("doctor")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 
 import pytest
@@ -67,6 +68,23 @@ def test_search_labels_other_stores_and_show_opens_them(monorepo):
         ["pnpm"]
     ]
     assert api.fails("show", "nowhere:pnpm")["error"] == "not_found"
+
+
+@pytest.mark.parametrize("place", [".", ".memory"])
+def test_a_single_store_is_never_labelled(folder, place):
+    folder.git("init", "-q")
+    folder.ok("init", "--path", place)
+    add(folder, "no-pii", RULE, "email addresses in logs", "--pinned")
+    add(folder, "deploy-day", DEPLOYS, WHEN)
+    below = Project(folder.root / "src")
+    for words in (("search", WHEN), ("context", WHEN), ("show", "deploy-day")):
+        printed, shown = json.dumps(below.ok(*words)), below.text(*words)
+        assert DEPLOYS in printed and DEPLOYS in shown
+        assert not re.search(r'"stores?":', printed)
+        assert not re.search(r"\bfrom\b|\bstore\b", shown, re.IGNORECASE)
+    assert f"- [no-pii] {RULE}\nMemories:\n- [deploy-day] {DEPLOYS}\n" in hook(
+        below, "UserPromptSubmit", prompt=WHEN
+    )
 
 
 def test_the_layers_share_the_limit_and_the_best_come_first(monorepo):
