@@ -41,6 +41,6 @@ def test_a_search_and_a_prompt_load_nothing_heavy(tmp_path, words):
         done = subprocess.run(command, cwd=tmp_path, input=event, capture_output=True, check=True)
     loaded = {line.split()[-1] for line in done.stderr.decode().splitlines()}
     assert b"Tuesdays" in done.stdout
-    assert loaded.isdisjoint({"atexit", "threading", "subprocess"})
+    assert loaded.isdisjoint({"atexit", "threading", "subprocess", "memory_cli.citations.checker"})
     assert "inspect" not in loaded or sys.version_info >= (3, 12)
     assert ("memory_cli.search.ranking" in loaded) == (words != ["hook"])
