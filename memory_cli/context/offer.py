@@ -228,11 +228,12 @@ class Offer:
         return in_scope(entry, file) or (self.layer.is_own and is_about(entry, file))
 
     def _unreadable_files(self) -> list[str]:
-        faulty = {notice.path for notice in self._corpus.notices() if notice.code in FAULTS}
-        if not faulty:
+        faults = [notice for notice in self._corpus.notices() if notice.code in FAULTS]
+        if not (faulty := {notice.path for notice in faults}):
             return []
-        # One wrong field does not stop the rest of a file from being read.
+        # One wrong field does not stop the rest of a file from being read, but it may unpin it.
         in_use = {entry.path for entry in self._corpus.in_files(faulty)}
+        in_use -= {notice.path for notice in faults if "'pinned'" in notice.message}
         in_use.update(n.path for n in self._snapshot.config.notices if n.code == "schema")
         return sorted(faulty - in_use)
 

@@ -19,6 +19,8 @@ from memory_cli.text.analysis import Word
 _PROMPT_CHARS, _PASTE_CHARS = 6000, 1000
 # For a word that the English dictionary cannot rank: that of an ordinary noun.
 _MIDDLE_RANK = 0.25
+# So few words often do not show their language.
+_FEW_WORDS = 5
 _SENTENCE_END = r"(?<=[.?!;])\s+|[\n。？！]"
 # Inside a sentence: a word with a capital or a digit, an identifier, a path or code.
 _NAMES = r"(?<=[^.!?:\s] )(?=\S{0,40}?(?:[A-Z0-9_`]|\w[./]\w))\S+"
@@ -53,13 +55,27 @@ def questions_around_paste(prompt: str) -> list[str]:
     return [line for line in ends if line.rstrip().endswith(("?", "？"))]
 
 
+def _stop_words_of_matches(corpus: Corpus, words: list[Word]) -> frozenset[str]:
+    """A prompt that is too short to tell is taken to be in the language of an entry it matches."""
+    if len(words) > _FEW_WORDS:
+        return frozenset()
+    holders = (corpus.index.postings(word.terms[0])[0] for word in words if not word.is_stop)
+    fewest = min(filter(None, holders), key=len, default=None)
+    if not fewest:
+        return frozenset()
+    entry = corpus.entry_at(min(fewest, key=corpus.index.by_number("path").__getitem__))
+    return foreign_stop_words(corpus.analyzer.words(entry.content[:_PASTE_CHARS]))
+
+
 class Prompt:
     def __init__(self, corpus: Corpus, text: str) -> None:
         self._index, analyzer = corpus.index, corpus.analyzer
         self.text = text
         sentences = list(map(analyzer.words, re.split(_SENTENCE_END, text)))
         self.words = [word for sentence in sentences for word in sentence]
-        self._stop_words = foreign_stop_words(self.words)
+        self._stop_words = foreign_stop_words(self.words) or _stop_words_of_matches(
+            corpus, self.words
+        )
         names = {word.text for word in analyzer.words(" ".join(re.findall(_NAMES, text)))}
         self._analyzer = analyzer
         self.terms: dict[str, Term] = {}

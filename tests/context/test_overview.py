@@ -49,3 +49,8 @@ def test_one_line_names_the_files_that_cannot_be_read(store):
     [line] = [line for line in store.ok(*ask)["text"].splitlines() if line.startswith("- ")]
     assert "] memories/rule.json, profile/USER.md could not be read" in line
     assert store.ok(*ask)["text"] == ""
+
+
+def test_a_rule_whose_pin_cannot_be_read_is_named_too(store):
+    store.memory("rule", "Never force-push.", pinned="yes")
+    assert "memories/rule.json could not be read" in store.ok("context", "thanks")["text"]

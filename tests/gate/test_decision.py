@@ -92,6 +92,11 @@ def test_a_prompt_gets_what_bears_on_it_and_no_more(thirty, prompt, expected):
             "Wann ist das Deployment?",
         ),
         (
+            ["Die Datenbank wird jeden Tag gesichert.", "Am Morgen läuft der Import weiter."],
+            ["Guten Tag", "Guten Morgen", "danke, weiter so"],
+            "Datenbank gesichert?",
+        ),
+        (
             ["Релиз выходит каждый вторник.", "Это нельзя делать, если база ещё не готова."],
             ["Хорошо, это можно, давай дальше", "ещё нет"],
             "Когда выходит релиз?",
