@@ -18,6 +18,7 @@ import tempfile
 import time
 from collections import Counter
 from fnmatch import fnmatchcase
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -62,15 +63,18 @@ def precision(clone: Path) -> Counter[str]:
     return counts
 
 
+@lru_cache(maxsize=4)
 def paths_at(clone: Path, commit: str) -> set[str]:
     return set(git(clone, "ls-tree", "-r", "-t", "-z", "--name-only", commit).split("\0"))
 
 
+@cache
 def has_target(clone: Path, commit: str, runner: str, name: str) -> bool:
-    rule = f'^\\s*"{name}":' if "json" in MANIFESTS[runner] else f"^@?{name}( [^=]*)?:"
+    rule = f'^\\s*"{name}":' if "json" in MANIFESTS[runner] else f"^@?{name}( [^:]*)?:([^=]|$)"
     return bool(git(clone, "grep", "-lE", rule, commit, "--", MANIFESTS[runner]))
 
 
+@lru_cache(maxsize=1)
 def vocabulary(clone: Path) -> set[str]:
     files = (clone / name for name in git(clone, "ls-files", "-z").split("\0"))
     code = (file for file in files if file.is_file() and not file.name.endswith(PROSE))
@@ -80,9 +84,7 @@ def vocabulary(clone: Path) -> set[str]:
     return {word.decode() for word in words}
 
 
-def gone_since(
-    clone: Path, commit: str, texts: dict[str, str], words_now: set[str]
-) -> set[tuple[str, str, str]]:
+def gone_since(clone: Path, commit: str, texts: dict[str, str]) -> set[tuple[str, str, str]]:
     """(kind, file, name) for what is in backticks, was there at `commit`, and is not now.
 
     This shares no code with the audit, and reads no history: it compares two trees.
@@ -101,7 +103,9 @@ def gone_since(
             if call := re.match(f"({'|'.join(MANIFESTS)}) (\\w[\\w:-]*)", span):
                 states = [has_target(clone, tree, *call.groups()) for tree in (commit, "HEAD")]
                 gone |= {("target", file, call[0])} if states == [True, False] else set()
-            if (name := re.fullmatch(r"(\w{3,})(?:\(\))?", span)) and name[1] not in words_now:
+            if (name := re.fullmatch(r"(\w{3,})(?:\(\))?", span)) and name[1] not in vocabulary(
+                clone
+            ):
                 names.add((file, name[1]))
     patterns = [word for _, name in names for word in ("-e", name)]
     code = [f":!*{suffix}" for suffix in PROSE]
@@ -109,31 +113,40 @@ def gone_since(
     return gone | {("identifier", file, name) for file, name in names if name in had}
 
 
+def findings_with(
+    clone: Path, copy: Path, texts: dict[str, str], audited: list[str]
+) -> set[tuple[str, str]]:
+    """In a copy of today's tree that has these texts."""
+    if not (copy / ".git").exists():
+        git(clone, "clone", "--shared", "--no-checkout", ".", str(copy))
+        git(copy, "read-tree", "HEAD")
+        git(copy, "checkout-index", "--all", "--index")  # goes on past a blob that the clone lacks
+    for file, text in texts.items():
+        (copy / file).unlink(missing_ok=True)
+        (copy / file).write_text(text, encoding="utf-8")
+    findings = audit(copy, *audited)["findings"]
+    git(copy, "clean", "--force", "--quiet")
+    return {(found["path"], found["reference"]) for found in findings}
+
+
 def recall(clone: Path) -> Counter[str]:
     """Old versions of the instruction files are put into today's tree."""
     edits = git(
         clone, "rev-list", "--reverse", "--first-parent", "HEAD", "--", *INSTRUCTIONS
     ).split()
-    words_now, hits = vocabulary(clone), dict[tuple[str, str, str], bool]()
+    hits: dict[tuple[str, str, str], bool] = {}
     with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder)
-        git(clone, "clone", "--shared", "--no-checkout", ".", folder)
-        git(copy, "read-tree", "HEAD")
-        git(copy, "checkout-index", "--all", "--index")  # goes on past a blob that the clone lacks
         for commit in dict.fromkeys(edits[int(age * len(edits))] for age in AGES):
-            files = [
-                file
+            texts = {
+                file: git(clone, "show", f"{commit}:{file}")
                 for file in paths_at(clone, commit)
                 if any(fnmatchcase(file, pattern) for pattern in INSTRUCTIONS)
-                if (copy / file).parent.is_dir() and not (copy / file).parent.is_symlink()
-            ]
-            texts = {file: git(clone, "show", f"{commit}:{file}") for file in files}
-            for file, text in texts.items():
-                (copy / file).unlink(missing_ok=True)
-                (copy / file).write_text(text, encoding="utf-8")
-            found = {(f["path"], f["reference"]) for f in audit(copy, *files)["findings"]}
-            git(copy, "clean", "--force", "--quiet")
-            for gone in gone_since(clone, commit, texts, words_now):
+                if (clone / file).parent.is_dir() and not (clone / file).parent.is_symlink()
+            }
+            truth = gone_since(clone, commit, texts)
+            stale = sorted({file for _, file, _ in truth})
+            found = findings_with(clone, Path(folder), texts, stale) if stale else set()
+            for gone in truth:
                 hits[gone] = hits.get(gone, True) and gone[1:] in found
     for kind, file, name in sorted(gone for gone, is_found in hits.items() if not is_found):
         print(f"  missed in {clone.name}: {kind} {name} ({file})")

@@ -1,8 +1,10 @@
 """Audit a repository's instructions against its tree and its history."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from itertools import accumulate
 from pathlib import Path
 
 from memory_cli.audit import excuses
@@ -86,7 +88,7 @@ def audit(
         else default_documents(tree, None if staged else snapshot, result.warnings)
     )
     documents = {document.path: document for document in listed}
-    mentions = [Mention(d.path, found) for d in listed for found in find_references(d.prose)]
+    mentions = [mention for document in listed for mention in _mentions(document)]
     absent = absent_mentions(tree, touched_mentions(tree, mentions) if staged else mentions)
     removals = _removals(tree, documents, absent, since)
     unknown = [
@@ -116,12 +118,20 @@ def audit(
     return result
 
 
+def _mentions(document: AuditedFile) -> Iterator[Mention]:
+    prose = document.prose
+    lines = prose.split("\n")
+    ends = list(accumulate(len(line) + 1 for line in lines))
+    for reference in find_references(prose):
+        yield Mention(document.path, reference, lines[bisect_right(ends, reference.start)])
+
+
 def _is_worth_listing(reference: Reference, suffixes: set[str]) -> bool:
     """Not a word of prose, a route, or a member such as `sys.path`, whose parts were looked up."""
     name = reference.name
     if reference.kind != "path":
-        # `uv run` mostly starts a program of a dependency.
-        return reference.is_marked and reference.kind not in ("module", "uv")
+        # These runners mostly start a program of a dependency.
+        return reference.is_marked and reference.kind not in ("module", "uv", "hatch", "mix")
     is_file = "/" in name or name.rpartition(".")[2] in suffixes
     return reference.is_marked and is_file and not name.startswith("/")
 
@@ -153,12 +163,12 @@ def _false_mentions(
     """Those that nothing excuses, and how many a comment or the setting does."""
     false, excused = {}, 0
     for mention, removal in removals.items():
-        path, reference = mention
+        path, reference, _ = mention
         prose = documents[path].prose
         if (
             excuses.is_sample(prose, reference, removal.path)
             or excuses.is_placeholder(reference, removal.was_true)
-            or excuses.says_it_is_gone(prose, reference, removal.was_true)
+            or excuses.says_it_is_gone(prose, reference, removal.was_true, removal.is_line_newer)
             or excuses.tells_of_rename(prose, reference, removal.new_name)
             # An agent's tool, whose name a helper of the tests had by chance.
             or (removal.was_only_in_tests and excuses.is_called_a_tool(prose, reference))

@@ -52,7 +52,9 @@ def is_excused(text: str, reference: Reference) -> bool:
     return False
 
 
-def says_it_is_gone(text: str, reference: Reference, was_true: bool) -> bool:
+def says_it_is_gone(
+    text: str, reference: Reference, was_true: bool, is_line_newer: bool = False
+) -> bool:
     """A sentence that was written after the removal needs only to forbid, or tell of a change."""
     start = reference.start - len(reference.call)
     before = _sentence_before(text, start)
@@ -62,7 +64,9 @@ def says_it_is_gone(text: str, reference: Reference, was_true: bool) -> bool:
         return True
     prose = re.sub(r"\S*[`/_]\S*", "", f"{before}`{after}")
     is_forbidden = _FORBIDS.search(before) and (not was_true or _SAMPLE.search(before[-30:]))
-    return bool(is_forbidden or (not was_true and _SPEAKS_OF_CHANGE.search(prose)))
+    return bool(
+        is_forbidden or ((is_line_newer or not was_true) and _SPEAKS_OF_CHANGE.search(prose))
+    )
 
 
 def is_sample(text: str, reference: Reference, removed: str) -> bool:

@@ -28,7 +28,7 @@ def apply_renames(
 ) -> list[Notice]:
     """The store's entries are written first, in one change, since that may be refused."""
     replacements: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
-    for (path, reference), name in new_names.items():
+    for (path, reference, _), name in new_names.items():
         written = quote(name, safe="/[]()@+") if reference.kind == "link" else name
         replacements[path][reference.start, reference.end] = written
         for span in documents[path].spans_in_notes(reference.name):

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -24,7 +24,17 @@ class Removal(NamedTuple):
     new_name: str | None
     # Whether it was still there when a document first named it.
     was_true: bool
+    age: int
     was_only_in_tests: bool = False
+    # Whether the line that names it was written, or edited, when it had gone.
+    is_line_newer: bool = False
+
+
+class ManifestChange(NamedTuple):
+    change: PathChange
+    old: str
+    new: str
+    removed_lines: str
 
 
 class ChangeLog:
@@ -35,7 +45,7 @@ class ChangeLog:
         self.since = since
         self.has_blobs = since == tree.head or not changes.is_partial(tree.repository)
         self._document_names = set(map(posixpath.basename, documents))
-        self._manifests: dict[object, list[tuple[PathChange, str, str]]] = {}
+        self._manifests: dict[object, list[ManifestChange]] = {}
         self._renames: dict[str | None, dict[str, str]] = {}
 
     @cached_property
@@ -69,6 +79,19 @@ class ChangeLog:
             self._renames[commit] = changes.renames_in(self.tree.repository, commit, self.has_blobs)
         return self._renames[commit]
 
+    def removal(self, change: PathChange, name: str, new_name: str | None = None) -> Removal:
+        was_true = change.age < self.first_mention(name)
+        return Removal(change.commit, change.path, new_name, was_true, change.age)
+
+    def line_age(self, line: str) -> int | None:
+        """Of the first document to have this very line."""
+        return None if self.since else self._line_ages.get(line.encode(errors="replace").strip())
+
+    @cached_property
+    def _line_ages(self) -> dict[bytes, int]:
+        added = reversed(self._added_lines)
+        return {line.strip(): age for age, text in added for line in text.split(b"\n")}
+
     def first_mention(self, name: str) -> int:
         """The age of the first document to have `name`. Blame would give a later edit."""
         if self.since:
@@ -86,7 +109,7 @@ class ChangeLog:
         versions = [
             change
             for path, its_changes in self.by_path.items()
-            if posixpath.basename(path) in self._document_names or is_instruction_file(path)
+            if path.rpartition("/")[2] in self._document_names or is_instruction_file(path)
             for change in its_changes
             if change.commit and change.new and self.has_blobs
         ]
@@ -101,15 +124,33 @@ class ChangeLog:
 
     def manifest_versions(
         self, runner: str, folders: tuple[str, ...] | None
-    ) -> list[tuple[PathChange, str, str]]:
+    ) -> list[ManifestChange]:
         """Changes to a runner's files in these folders or in any, newest first, with texts."""
         if (runner, folders) not in self._manifests:
-            paths = {path for path in self.by_path if runner in runners_of(path)}
+            paths = {path for path, runners in self._runners.items() if runner in runners}
             paths = {p for p in paths if folders is None or posixpath.dirname(p) in folders}
             wanted = [change for change in self.changes if change.old and change.path in paths]
             texts = zip(wanted, self.texts(wanted), strict=True)
-            self._manifests[runner, folders] = [(change, old, new) for change, (old, new) in texts]
+            self._manifests[runner, folders] = [
+                ManifestChange(c, old, new, "\n".join({*old.split("\n")} - {*new.split("\n")}))
+                for c, (old, new) in texts
+            ]
         return self._manifests[runner, folders]
+
+    @cached_property
+    def _runners(self) -> dict[str, list[str]]:
+        return {path: runners for path in self.by_path if (runners := runners_of(path))}
+
+    def last_drop(
+        self, wanted: list[PathChange], has: Callable[[str], bool]
+    ) -> tuple[PathChange, str, str] | None:
+        """The first of `wanted` to remove what `has` looks for, with the text before and after."""
+        for first in range(0, len(wanted), 200):
+            batch = wanted[first : first + 200]
+            for change, (old, new) in zip(batch, self.texts(batch), strict=True):
+                if has(old) and not has(new):
+                    return change, old, new
+        return None
 
     def read(self, wanted: Iterable[PathChange], side: str) -> Iterator[tuple[str, bytes]]:
         """The "old" or the "new" content of these changes, by blob."""

@@ -4,7 +4,6 @@ import posixpath
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice, takewhile
 
@@ -23,52 +22,64 @@ _KEYWORDS = (
     "class|const|def|defmodule|defp?|define|enum|fn|fun|func|function|interface|let|macro_rules!"
     "|message|mod|module|object|protocol|record|rpc|struct|trait|type|typedef|union|val|var"
 )
-_TEST_FOLDER = re.compile(r"(?i)(?:^|/)_*(?:tests?|specs?)_*/")
+_TEST = re.compile(r"(?i)(?:^|/)_*(?:tests?|specs?)_*/|[._](?:test|spec)\.\w+$")
 # NAME stands where the name was.
-_DEFINITION = re.compile(
+_DECLARATION = re.compile(
     rf"\b(?:{_KEYWORDS})[ *]+(?:\([^()]*\) *|self\.)?NAME\b"
+    # A library, as against a name in it.
+    r"|^(?:from|import|use) NAME\b(?! from|,)"
     # An extension in Kotlin, and a property in C#.
     r"|\bfun [^(=]*[. ]NAME\(|\bNAME *\{ *get\b"
-    # A field, a key, a constant, or a member of an enum.
-    r"|^\s*(?:(?:pub|export|readonly|static|private|public|protected) +|self\.|this\.)*"
-    r"[\"']?NAME[\"']?(?:\?? *(?::(?!:)|=(?!=))|\s+[\w*\[\].]+ *(?:$|[=`/]))"
     # A method, or a function of the C family.
     r"|^\s*(?!return|await|if|else|new|throw)(?:[\w<>\[\]*&:,?]+ +)*[*&]?(?:\w+::)*"
     r"NAME(?:<.*>)?\("
     r"(?:[^()]*\)[^;()=]*\{\s*$|[^()]*\w+ \w+[,)])"
     r"|^\s*(?:async|public|private|protected|internal|static) [^=(]*\bNAME\b"
+)
+_KEY = re.compile(
+    # A field, a key, a constant, or a member of an enum.
+    r"^\s*(?:(?:pub|export|readonly|static|private|public|protected) +|self\.|this\.)*"
+    r"[\"']?NAME[\"']?(?:\?? *(?::(?!:)|=(?!=))|\s+[\w*\[\].]+ *(?:$|[=`/]))"
     # A name that users type, such as that of a tool or a setting.
     r"|[\"']NAME[\"']"
 )
 
 
-def definition_line(text: str, reference: Reference) -> int | None:
+def definition_line(text: str, reference: Reference, *, is_test: bool = False) -> int | None:
     """Where `text` defines the name. A use is not enough: that may be of a library's name."""
     name, at = reference.name, -1
+    # A key or a string may be any word, brand or person by chance, and in a test anything.
+    is_word = name[1:].islower() or name.isupper() or not (reference.is_marked or name[0].islower())
+    must_be_declared = is_test or (is_word and "_" not in name)
     while (at := text.find(name, at + 1)) >= 0:
         start = text.rfind("\n", 0, at) + 1
         line = text[start : at + 200].partition("\n")[0] if at - start < 200 else ""
-        if _is_definition(line, name, reference.kind):
+        if _is_definition(line, name, reference.kind, must_be_declared):
             return start
     return None
 
 
 @lru_cache(maxsize=65536)
-def _is_definition(line: str, name: str, kind: str) -> bool:
+def _is_definition(line: str, name: str, kind: str, must_be_declared: bool) -> bool:
     if line.lstrip().startswith(("# ", "//", "* ", "/*")):
         return False
     parts = re.split(rf"(?<!\w){re.escape(name)}(?!\w)", line)
     if len(parts) == 1 or kind == "variable":
         return len(parts) > 1
-    return bool(_DEFINITION.search("NAME".join(part.replace("NAME", "N") for part in parts)))
+    line = "NAME".join(part.replace("NAME", "N") for part in parts)
+    return bool(_DECLARATION.search(line) or (not must_be_declared and _KEY.search(line)))
+
+
+def _is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
 
 
 def name_removals(history: ChangeLog, references: list[Reference]) -> dict[str, Removal]:
     """By name, for identifiers and variables that the code does not have."""
     if not references or not history.has_blobs:
         return {}
-    named = {reference.name: reference for reference in references}
-    mentions = {name: history.first_mention(name) for name in named}
+    in_order = sorted(references, key=lambda reference: reference.is_marked)
+    named = {reference.name: reference for reference in in_order}
     versions = _versions_to_search(history, list(named))
     holders: dict[str, list[PathChange]] = defaultdict(list)
     by_blob = {change.old: change for change in versions}
@@ -76,11 +87,10 @@ def name_removals(history: ChangeLog, references: list[Reference]) -> dict[str, 
         wanted = versions[by_blob[blob]]
         few = len(wanted) <= _FEW_NAMES
         for word in {w for w in wanted if w in data} if few else words_among(data, wanted):
-            if definition_line(data.decode(errors="replace"), named[word.decode()]) is not None:
+            text, is_test = data.decode(errors="replace"), _is_test(by_blob[blob].path)
+            if definition_line(text, named[word.decode()], is_test=is_test) is not None:
                 holders[word.decode()].append(by_blob[blob])
-    removals = {
-        name: _follow(history, named[name], holders[name], mentions[name]) for name in holders
-    }
+    removals = {name: _follow(history, named[name], holders[name]) for name in holders}
     return {name: removal for name, removal in removals.items() if removal}
 
 
@@ -104,9 +114,7 @@ def _versions_to_search(history: ChangeLog, names: list[str]) -> dict[PathChange
     return versions | {change: set(words) for change in islice(recent, _RECENT_VERSIONS)}
 
 
-def _follow(
-    history: ChangeLog, reference: Reference, holders: list[PathChange], mention: int
-) -> Removal | None:
+def _follow(history: ChangeLog, reference: Reference, holders: list[PathChange]) -> Removal | None:
     """The last change to take the definition out of a file, as it moves from file to file."""
 
     def has(text: str) -> bool:
@@ -114,7 +122,7 @@ def _follow(
 
     last = None
     later = {c for holder in holders for c in history.by_path[holder.path] if c.age <= holder.age}
-    while dropped := _last_drop(history, sorted(later, key=lambda c: (c.age, c.path)), has):
+    while dropped := history.last_drop(sorted(later, key=lambda c: (c.age, c.path)), has):
         last = dropped
         beside = [c for c in history.by_commit[last[0].commit] if c.new and is_code(c.path)]
         texts = zip(beside, history.texts(beside), strict=True)
@@ -128,20 +136,8 @@ def _follow(
     new_name = _new_name(reference.name, definition_line(old, reference) or 0, old, new)
     if new_name and not history.tree.files_with({new_name}):
         new_name = None
-    in_tests = all(_TEST_FOLDER.search(holder.path) for holder in holders)
-    return Removal(change.commit, change.path, new_name, change.age < mention, in_tests)
-
-
-def _last_drop(
-    history: ChangeLog, changes: list[PathChange], has: Callable[[str], bool]
-) -> tuple[PathChange, str, str] | None:
-    """The first of `changes` to remove what `has` looks for, with the text before and after."""
-    for first in range(0, len(changes), 200):
-        batch = changes[first : first + 200]
-        for change, (old, new) in zip(batch, history.texts(batch), strict=True):
-            if has(old) and not has(new):
-                return change, old, new
-    return None
+    in_tests = all(_is_test(holder.path) for holder in holders)
+    return history.removal(change, reference.name, new_name)._replace(was_only_in_tests=in_tests)
 
 
 def target_removal(history: ChangeLog, reference: Reference, document: str) -> Removal | None:
@@ -155,9 +151,11 @@ def target_removal(history: ChangeLog, reference: Reference, document: str) -> R
     if is_elsewhere and "-" in reference.call:  # an option picks the package
         return None
     mention = history.first_mention(reference.label)
+    versions = history.manifest_versions(runner, above if is_elsewhere else None)
     drops = (
         (change, old, new)
-        for change, old, new in history.manifest_versions(runner, above if is_elsewhere else None)
+        for change, old, new, removed_lines in versions
+        if any(part in removed_lines for part in name.split(":"))
         if name.rpartition(":")[2] in old and name in _targets(runner, old)
         if not defines(_targets(runner, new), name)
     )
@@ -175,7 +173,7 @@ def target_removal(history: ChangeLog, reference: Reference, document: str) -> R
     new_name = _new_name(name, line.start(), old, new) if line else None
     if new_name not in now.get(change.path, ()):
         new_name = None
-    return Removal(change.commit, change.path, new_name, change.age < mention)
+    return history.removal(change, reference.label, new_name)
 
 
 def _is_included(tree: Tree, reference: Reference, manifest: str) -> bool:
@@ -184,6 +182,8 @@ def _is_included(tree: Tree, reference: Reference, manifest: str) -> bool:
     if runner == "mise" and any(
         "tasks/" in p for p in tree.paths.ending_in(name.replace(":", "/"))
     ):
+        return True
+    if runner == "mix" and tree.paths.ending_in(f"mix/tasks/{name}.ex"):
         return True
     if runner == "cargo" and tree.paths.ending_in(f"{name}.rs"):
         return True  # cargo finds a program by its file's name too

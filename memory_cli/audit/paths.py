@@ -11,7 +11,8 @@ from memory_cli.references.places import exact_places, tail_of
 from memory_cli.references.tree import Tree, is_code
 
 _NOT_OWN = re.compile(
-    r"(?i)(?:fixtures?|test-?data|snapshots|vendor|node_modules|third[_-]party|site-packages)_*/"
+    r"(?i)(?:fixtures?|test-?data|snapshots|vendor|node_modules|third[_-]party|site-packages"
+    r"|examples?|samples?|demos?)_*/"
 )
 # An import or a link may leave out these extensions. `.env` does not mean `.env.example`.
 _IMPORTED = re.compile(r"\.(?:[cm]?[jt]sx?|pyi?|r[bs]|go|lua|exs?|php|java|kt|vue|svelte|mdx?)$")
@@ -32,6 +33,7 @@ def path_removal(history: ChangeLog, reference: Reference, document: str) -> Rem
     was_true = last.age < mention
     # What went before the line was written counts only if the line can mean nothing else.
     is_whole = "/" in tail and (is_exact or "." in posixpath.basename(tail))
+    is_whole = is_whole and (reference.is_marked or not mention)
     is_plain = is_whole or (is_exact and (reference.kind == "link" or not mention))
     if not (was_true or (is_plain and not namesakes)):
         return None
@@ -39,7 +41,15 @@ def path_removal(history: ChangeLog, reference: Reference, document: str) -> Rem
         return None
     new_path = _follow_renames(history, path) if is_exact or len(gone) == 1 else None
     new_name = new_path and _respell(history.tree, reference, document, path, new_path)
-    return None if new_name == reference.name else Removal(last.commit, path, new_name, was_true)
+    if new_name == reference.name:
+        return None
+    return Removal(last.commit, path, new_name, was_true, last.age)
+
+
+def last_files(history: ChangeLog, path: str) -> list[str]:
+    """The file, or what the folder had at its end."""
+    deletions = _deletions(history, path)
+    return [change.path for change in deletions if change.age == deletions[0].age]
 
 
 def _gone_paths(history: ChangeLog, reference: Reference, document: str) -> tuple[list[str], bool]:
@@ -55,8 +65,13 @@ def _gone_paths(history: ChangeLog, reference: Reference, document: str) -> tupl
     places = exact_places(reference, document)
     if exact := [p for place in places for p in gone if place in (p, posixpath.splitext(p)[0])]:
         return exact, True
-    own = [path for path in gone if not _NOT_OWN.search(path.removesuffix(tail))]
+    own = [path for path in gone if _is_own(path.removesuffix(tail), document)]
     return sorted(own, key=lambda path: _deletions(history, path)[0].age), False
+
+
+def _is_own(path: str, document: str) -> bool:
+    """A fixture or an example is a project of its own, except to a document that is in it."""
+    return all(document.startswith(path[: other.end()]) for other in _NOT_OWN.finditer(path))
 
 
 def _outranks(reference: Reference, document: str, gone: str, namesakes: list[str]) -> bool:
@@ -65,7 +80,7 @@ def _outranks(reference: Reference, document: str, gone: str, namesakes: list[st
         return True
     folder = posixpath.dirname(document)
     base = f"{folder}/" if reference.is_marked and posixpath.dirname(gone) == folder != "" else ""
-    return not any(path.startswith(base) and not _NOT_OWN.search(path) for path in namesakes)
+    return not any(path.startswith(base) and _is_own(path, document) for path in namesakes)
 
 
 def names_in_use(tree: Tree, names: set[str]) -> set[str]:
@@ -104,8 +119,7 @@ def _follow_renames(history: ChangeLog, path: str) -> str | None:
         if path in seen or not (deletions := _deletions(history, path)):
             return None
         seen.add(path)
-        last = [change.path for change in deletions if change.age == deletions[0].age]
-        renames = history.renames(deletions[0].commit)
+        last, renames = last_files(history, path), history.renames(deletions[0].commit)
         moved = ((renames.get(file, ""), file.removeprefix(path)) for file in last)
         homes = Counter(new.removesuffix(rest) for new, rest in moved if new and new.endswith(rest))
         if not homes or homes.most_common(1)[0][1] * 2 <= len(last):

@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Collection
+from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
+from zlib import crc32
 
+from memory_cli.audit.headings import anchor_of, anchors_in, heading_removal, linked_page
 from memory_cli.audit.history import ChangeLog, Removal
 from memory_cli.audit.names import name_removals, target_removal
-from memory_cli.audit.paths import names_in_use, path_removal
+from memory_cli.audit.paths import last_files, names_in_use, path_removal
 from memory_cli.git import changes
 from memory_cli.git.changes import ON_DISK
 from memory_cli.references.extraction import Reference
@@ -21,22 +24,32 @@ _WORDS = ("identifier", "variable")
 class Mention(NamedTuple):
     document: str
     reference: Reference
+    line: str
 
     @property
     def key(self) -> str:
         """All that history's answer depends on."""
         kind, _, _, _, is_marked, _ = self.reference
-        return f"{self.document}\0{kind}\0{self.reference.label}\0{is_marked}"
+        line = self.line.encode(errors="replace")
+        return f"{self.document}\0{kind}\0{self.reference.label}\0{is_marked}\0{crc32(line)}"
 
 
 def absent_mentions(tree: Tree, mentions: Collection[Mention]) -> list[Mention]:
     """Those that are not where the document would have them, and that git does not ignore."""
     words = tree.files_with({m.reference.name for m in mentions if m.reference.kind in _WORDS})
+
+    @cache
+    def anchors(page: str) -> set[str]:
+        return anchors_in(dict(tree.read([page])).get(page, b"").decode("utf-8-sig", "replace"))
+
     absent, places = [], {}
     for mention in mentions:
-        document, reference = mention
+        document, reference, _ = mention
         if reference.kind in _WORDS:
             is_there = reference.name in words or bool(tree.paths.ending_in(reference.name))
+        elif reference.kind == "heading":
+            page = linked_page(tree, reference, document)
+            is_there = not page or anchor_of(reference) in anchors(page)
         elif reference.kind in RUNNERS:
             above = folders_above(document)
             is_there = any(
@@ -88,9 +101,7 @@ def find_removals(history: ChangeLog, absent: list[Mention]) -> dict[Mention, Re
         answers |= _ask(history, list(asked.values()))
         if not history.since:
             tree.save("removals", {"state": state, "answers": answers})
-    removals = {m: Removal(*answers[m.key]) for m in absent if answers[m.key]}
-    ignored = _ignored_paths(tree, {removal.path for removal in removals.values()})
-    return {m: removal for m, removal in removals.items() if removal.path not in ignored}
+    return {m: Removal(*answers[m.key]) for m in absent if answers[m.key]}
 
 
 def _state(history: ChangeLog) -> str:
@@ -99,7 +110,7 @@ def _state(history: ChangeLog) -> str:
     edited = [path for path, blob in tree.blobs.items() if blob == ON_DISK and is_code(path)]
     digest = sha256(shallow.read_bytes() if os.path.exists(shallow) else b"")
     changed = [c for c in tree.changes if is_code(c.path) or not (c.old and c.new)]
-    digest.update(ascii([tree.head, history.has_blobs, changed]).encode())
+    digest.update(ascii([tree.head, history.has_blobs, changed, Removal._fields]).encode())
     for path, data in tree.read(edited):
         digest.update(os.fsencode(path) + data)
     return digest.hexdigest()
@@ -107,18 +118,31 @@ def _state(history: ChangeLog) -> str:
 
 def _ask(history: ChangeLog, mentions: list[Mention]) -> dict[str, Removal | None]:
     names = name_removals(history, [m.reference for m in mentions if m.reference.kind in _WORDS])
-    answers = {}
-    for mention in mentions:
-        document, reference = mention
+
+    @cache
+    def removal_of(reference: Reference, document: str) -> Removal | None:
         if reference.kind in _WORDS:
-            answers[mention.key] = names.get(reference.name)
-        else:
-            find = target_removal if reference.kind in RUNNERS else path_removal
-            answers[mention.key] = find(history, reference, document)
-    bare = [
-        m
-        for m in mentions
-        if answers[m.key] and m.reference.kind == "path" and "/" not in m.reference.name
-    ]
-    in_use = names_in_use(history.tree, {mention.reference.name for mention in bare})
-    return answers | {mention.key: None for mention in bare if mention.reference.name in in_use}
+            return names.get(reference.name)
+        if reference.kind == "heading":
+            return heading_removal(history, reference, document)
+        find = target_removal if reference.kind in RUNNERS else path_removal
+        return find(history, reference, document)
+
+    found = {m: removal_of(m.reference._replace(start=0, end=0), m.document) for m in mentions}
+    removals = {mention: removal for mention, removal in found.items() if removal}
+    bare = {m.reference.name for m in removals if m.reference.kind == "path"}
+    in_use = names_in_use(history.tree, {name for name in bare if "/" not in name})
+    generated = _generated_paths(history, {removal.path for removal in removals.values()})
+    answers: dict[str, Removal | None] = dict.fromkeys(mention.key for mention in mentions)
+    for mention, removal in removals.items():
+        if mention.reference.name not in in_use and removal.path not in generated:
+            age = history.line_age(mention.line)
+            answers[mention.key] = removal._replace(is_line_newer=bool(age and age <= removal.age))
+    return answers
+
+
+def _generated_paths(history: ChangeLog, paths: set[str]) -> set[str]:
+    """Those that git ignores now, and folders in which it ignores one of the last files."""
+    files = {path: [path, *last_files(history, path)] for path in paths}
+    ignored = _ignored_paths(history.tree, {file for its in files.values() for file in its})
+    return {path for path in paths if not ignored.isdisjoint(files[path])}

@@ -9,7 +9,7 @@ from memory_cli.references.targets import BUILT_IN, RUNNERS
 
 
 class Reference(NamedTuple):
-    # "path", "link", "module", "identifier", "variable", or the name of a runner.
+    # "path", "link", "heading", "module", "identifier", "variable", or the name of a runner.
     kind: str
     name: str
     # Where the name stands in the text.
@@ -35,6 +35,8 @@ _CODE_SPAN = re.compile(r"(?<!`)(`++)(.+?)(?<!`)\1(?!`)")
 _LINK = re.compile(
     r"(?:\]\((?:mdc:)?|^ {0,3}\[[^\]^]+\]: +)(?:<([^<>#?]+)|((?:[^\s()<>#?]|\([\w-]*\))+))"
 )
+# A link to a heading of this page or of other Markdown, not to its top or to a line.
+_HEADING_LINK = re.compile(r"\]\(((?:[^\s()<>#?:]++(?<=\.md))?#(?!top\)|L\d)[\w%-]++)\)")
 _URL = re.compile(r"(?<![\w+.-])[a-z][\w+.-]*+://[^\s)>`]*+|(?<![\w.-])[\w.-]++@[\w.-]++:?\S*")
 # Brackets count inside a path, as in `app/(shop)/[id]/page.tsx`.
 _PATH = re.compile(r"(?:[\w.@~$*/+-]|\[[\w.\[]+\]+(?=[/.])|\([\w-]+\)(?=/)|\{[^{}\s]*\}|<[\w-]+>)+")
@@ -44,6 +46,7 @@ _AROUND_PATH = re.compile(
     r"|\$\{?(?:(?:REPO_|PROJECT_|GIT_)?ROOT(?:_DIR)?|\w*PROJECT_DIR)\}?/"
 )
 _WINDOWS_PATH = re.compile(r"(?<![\w.\\:-])(?:[\w.-]++\\(?!_))++[\w-]++\.\w")
+_PACKAGE = re.compile(r"@[\w-]+/(?:[\w*-]+|<[\w-]+>)(?:@\S*|\.)?")
 _PLACEHOLDER = re.compile(r"[*{<$]|\.\.\.")
 _FILE_NAME = re.compile(r"[\w.+-]*\.[A-Za-z][\w-]*|[A-Z]\w+file|justfile")
 _MODULE = re.compile(r"[a-z_][a-z0-9_]+(?:\.[a-z_][a-z0-9_]+)+")
@@ -61,7 +64,9 @@ _CALL = re.compile(
     + r")(?=(\w[\w:./-]*+)(?![=*<{]))"
 )
 _FURTHER_TARGET = re.compile(r" +(\w[\w./-]*+)(?![=*<{])")
-_COMMAND_START = re.compile(r"(?:^|[$>;&|(`]|\b(?:run|exec(?: \S+)?|sudo|time)|=\S*)\s*(?:\S*/)?$")
+_COMMAND_START = re.compile(
+    r"(?:^|[$>;&|(`]|\b(?:run|exec(?: \S+)?|sudo|time|uvx|python3? -m)|=\S*)\s*(?:\S*/)?$"
+)
 
 
 def find_references(text: str) -> list[Reference]:
@@ -115,6 +120,11 @@ def _in_prose(line: str, start: int) -> Iterator[Reference]:
         first, last = link.span(link.lastindex or 0)
         if ":" not in line[first:last]:
             yield Reference("link", unquote(line[first:last]), start + first, start + last, True)
+    for link in _HEADING_LINK.finditer(line):
+        yield Reference(
+            "heading", unquote(link[1]), start + link.start(1), start + link.end(1), True
+        )
+    line = _HEADING_LINK.sub(_blank, line)
     line = re.sub(r"\*\*|(?<!\S)\*(?=\w)|(?<=\w)\*(?!\S)", _blank, _LINK.sub(_blank, line))
     line = _UNSPACED.sub(_blank, line)
     yield from _targets(line, start, is_marked=False)
@@ -127,6 +137,8 @@ def _paths(text: str, start: int, is_marked: bool) -> Iterator[Reference]:
         text = _WINDOWS_PATH.sub(lambda path: path[0].replace("\\", "/"), text)
     for found in _PATH.finditer(_AROUND_PATH.sub(_blank, text)):
         if found[0].isalpha() and not found[0].endswith("file"):
+            continue
+        if _PACKAGE.fullmatch(found[0]):
             continue
         name = re.sub(r"(?<=[\w/])\.$", "", found[0]).removeprefix("@")
         at = start + found.start() + found[0].startswith("@")

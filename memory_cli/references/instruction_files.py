@@ -39,6 +39,8 @@ def is_searched_folder(name: str) -> bool:
 
 
 def is_instruction_file(path: str) -> bool:
+    if not path.lower().endswith((".md", ".mdc", ".txt", "rules")):  # far quicker than the pattern
+        return False
     folder, name = posixpath.split(path)
     if (posixpath.basename(folder) if name == SKILL else posixpath.splitext(name)[0]) == OWN_NAME:
         return False

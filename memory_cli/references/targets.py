@@ -73,6 +73,39 @@ def _mise_tasks(text: str) -> set[str]:
     return _keys(tomllib.loads, "tasks")(text) | names
 
 
+def _tox_environments(text: str) -> set[str]:
+    sections = re.findall(r"(?m)^\[(?:testenv:|(?:tool\.tox\.)?env\.)\"?([^\]\"]+)", text)
+    listed = " ".join(re.findall(r"(?m)^env_?list *=(.*(?:\n[ \t].*|\n(?=\n))*)", text))
+    names = [*sections, *re.findall(r"(?:[\w.-]|\{[^{}]*\})+", listed)]
+    return {re.sub(r"\{.*\}", "%", name) for name in names}
+
+
+def _nox_sessions(text: str) -> set[str]:
+    found = re.findall(r"(?m)^def (\w+)\(\s*\w*session|\bname *= *[\"']([\w.-]+)", text)
+    return set(map("".join, found))
+
+
+def _hatch_scripts(text: str) -> set[str]:
+    """Each environment has the scripts of the default one too."""
+    environments = _keys(tomllib.loads, "tool.hatch.envs", "envs")(text) if "envs" in text else ()
+    return {
+        name
+        for each in environments
+        for script in _keys(
+            tomllib.loads,
+            *(f"{top}envs.{of}.scripts" for top in ("", "tool.hatch.") for of in (each, "default")),
+        )(text)
+        for name in (script, f"{each}:{script}")
+    }
+
+
+def _mix_aliases(text: str) -> set[str]:
+    """Not one that wraps the task of its own name, which works without it."""
+    block = "".join(re.findall(r"(?ms)^  defp? aliases\b(.*?)^  end", text))
+    aliases = re.findall(r'(?m)^ +"?([\w.]+)"?:\s+(\[[^\]]*|.*)', block)
+    return {name for name, tasks in aliases if not re.search(f'"{re.escape(name)}[ "]', tasks)}
+
+
 # Options between a runner and its target. Those that are named take a value.
 _OPTIONS = r"(?:(?:-[CFfw]|--(?:filter|prefix|workspace|dir|cwd)) +\S+ +|-\S+ +|\w+=\S* +)*"
 RUNNERS = {
@@ -113,6 +146,14 @@ RUNNERS = {
         r"pyproject\.toml",
         _keys(tomllib.loads, "project.scripts", "tool.poetry.scripts"),
     ),
+    "tox": Runner(
+        r"tox +(?:[\w-]+ +){0,3}?-e *", r"tox\.(?:ini|toml)|pyproject\.toml", _tox_environments
+    ),
+    "nox": Runner(
+        r"nox +(?:-\S+ +){0,3}?(?:-[rR]?[se]|--sessions?) +", r"noxfile\.py", _nox_sessions
+    ),
+    "hatch": Runner(r"hatch +run +", r"(?:pyproject|hatch)\.toml", _hatch_scripts),
+    "mix": Runner(r"mix +", r"mix\.exs", _mix_aliases),
     "cargo": Runner(
         r"cargo +(?:[\w+=-]+ +){1,8}?(?:-p|--package|--bin|--example|--bench) +",
         r"Cargo\.toml",

@@ -64,15 +64,21 @@ class PathSet:
 
     def __init__(self, files: Iterable[str]) -> None:
         self.files = set(files)
-        parents = {file.rpartition("/")[0] for file in self.files}
-        self.folders = {above for parent in parents for above in folders_above(f"{parent}/")}
-        self._by_name: dict[str, list[str]] = defaultdict(list)
+        self.folders: set[str] = set()
+        parents = self.files
+        while parents := {path.rpartition("/")[0] for path in parents} - self.folders:
+            self.folders |= parents
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
         for path in sorted(self.files | self.folders):
-            self._by_name[path.rpartition("/")[2]].append(path)
+            by_name[path.rpartition("/")[2]].append(path)
         for file in sorted(self.files):
             stem, dot, _ = file.rpartition("/")[2].rpartition(".")
             if dot and stem:
-                self._by_name[stem].append(file)
+                by_name[stem].append(file)
+        return by_name
 
     def __contains__(self, path: str) -> bool:
         return path in self.files or path in self.folders

@@ -142,7 +142,7 @@ def test_what_was_never_there_or_is_now_ignored_is_no_finding(repo):
     repo.commit()
     assert found(repo) == []
     unknown = [name["reference"] for name in repo.ok("audit", "--all")["unknown"]]
-    assert unknown == ["origin/main", "scope/pkg", "path/to/file", "use_effect"]
+    assert unknown == ["origin/main", "path/to/file", "use_effect"]
 
 
 @pytest.mark.parametrize(
@@ -320,6 +320,8 @@ def test_the_action_fails_a_pull_request_that_makes_a_line_false(repo, tmp_path,
         (".claude/hooks/a.sh", "web/hooks/use.ts", "React hooks are in `hooks/`."),
         ("utils.py", "lib/utils.py", "Helpers are in `utils.py`."),
         ("data/task_1.txt", "main.go", "Name a task like `task_1.txt`."),
+        ("web/app/api/route.ts", "main.go", "Run `pnpm --filter @app/api test` in `@app/*`."),
+        ("examples/proxy/config.yaml", "main.go", "Pass your `config.yaml`."),
         ("api/health/route.ts", "main.go", "Poll `/health`."),
     ],
 )
@@ -338,6 +340,12 @@ def test_a_removed_path_that_the_line_does_not_mean(repo, removed, kept, line):
         (".env.example", "A=1", "Keep keys in `.env`.", []),
         ("src/user.service.ts", "1", "See `src/user.service`.", ["src/user.service"]),
         ("lsp.go", 'const Kind = "refactor"', "Start a commit with `refactor:`.", []),
+        ("deploy.yml", "tasks:\n  restart: always", "List `tasks`, then `restart`.", []),
+        ("site.js", 'thank("JaneDoe")', "Ask JaneDoe.", []),
+        ("site.js", 'on("pageView")', "Send `pageView`.", ["pageView"]),
+        ("tests/test_db.py", "user_links = 1", "See the table `user_links`.", []),
+        ("match.py", "from fuzzy import ratio", "We use `fuzzy` for its `ratio`.", ["fuzzy"]),
+        ("mix.exs", '  def aliases do\n    [\n    ci: ["test"]\n  end', "`mix ci`", ["mix ci"]),
         ("kinds.go", 'const Kind = "toml"', "See `other.toml`.", []),
         ("docs/my notes.md", "1", "See `docs/my notes.md`.", ["docs/my notes.md"]),
         (
@@ -401,6 +409,9 @@ def test_spaces_and_line_ends_of_any_kind(repo, space, end):
         ("setup.ps1", "setup.ps1", "exit"),
         ("rake db:seed_all", "Rakefile", "namespace :db do\n  task :seed_all\nend\n"),
         ("uv run mytool", "pyproject.toml", '[project.scripts]\nmytool = "a:b"\n'),
+        ("tox -e lint", "tox.ini", "[testenv:lint]\n"),
+        ("nox -s docs", "noxfile.py", "@nox.session\ndef docs(session):\n    pass\n"),
+        ("hatch run docs:serve", "hatch.toml", '[envs.docs.scripts]\nserve = "mkdocs serve"\n'),
         ("barBaz", "a.cpp", "int Foo::barBaz() {\n}\n"),
         ("toSlug", "a.kt", "fun <T> List<T>.toSlug() = 1\n"),
         ("FetchAsync", "a.cs", "  internal Task<int> FetchAsync()\n  {\n  }\n"),
@@ -436,6 +447,43 @@ def test_a_name_that_the_repository_had_by_chance_is_no_finding(repo):
     repo.git("rm", "tests/helper.rb")
     repo.commit()
     assert found(repo) == [(3, "in_temp_dir", None)]
+
+
+def test_a_link_to_a_heading_that_was_removed(repo):
+    kept = "## Use `it`!\n## Use it\n<a id='here'></a>\n"
+    repo.write("docs/guide.md", f"# Guide\n## Set up\n{kept}")
+    links = "".join(f"[a](docs/guide.md#{to})\n" for to in ("set-up", "use-it-1", "here", "never"))
+    instruct(repo, f"{links}[b](#style)\n\nStyle\n-----\n")
+    assert found(repo) == []
+    repo.write("docs/guide.md", f"# Guide\n{kept}")
+    commit = instruct(repo, f"{links}[b](#style)\n")
+    assert found(repo) == [(1, "docs/guide.md#set-up", None), (5, "#style", None)]
+    assert {finding["commit"] for finding in repo.fails("audit")["findings"]} == {commit}
+    repo.git("rm", "docs/guide.md")
+    assert {reference for _, reference, _ in found(repo)} == {"docs/guide.md", "#style"}
+
+
+def test_a_folder_whose_files_are_now_ignored_is_no_finding(repo):
+    instruct(repo, "Generated files are in `scripts/`.")
+    repo.git("rm", "-r", "scripts")
+    repo.write(".gitignore", "scripts/gen.sh\n")
+    repo.commit()
+    assert found(repo) == []
+
+
+def test_a_line_is_judged_by_when_it_was_written(repo):
+    stale = "Old clients come from `scripts/gen.sh`.\n"
+    instruct(repo, stale)
+    repo.git("rm", "scripts/gen.sh")
+    instruct(repo, f"{stale}Buf took over from the retired shell script `scripts/gen.sh`.\n")
+    assert found(repo) == [(1, "scripts/gen.sh", None)]
+
+
+def test_a_sample_of_code_does_not_mean_a_file_that_had_gone_before(repo):
+    repo.git("rm", "app/client.py")
+    repo.commit()
+    instruct(repo, "```python\n# app/client.py\n```\n")
+    assert found(repo) == []
 
 
 def test_installed_skills_and_pages_about_agents_are_not_the_projects_instructions(repo):

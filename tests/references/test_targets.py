@@ -14,6 +14,10 @@ from memory_cli.references.targets import RUNNERS, defines, runners_of
         ("tasks.toml", '["test:unit"]\nalias = ["u"]\n', ["test:unit", "u"], ["alias"]),
         ("Taskfile.yml", "tasks:\n  build:\n    cmds: []\n", ["build"], ["tasks"]),
         ("Taskfile.yml", "tasks:\n  up*:\n    aliases: [u]\n", ["up", "up-x", "u"], ["down"]),
+        ("tox.ini", "envlist =\n  py{38,39}\n[testenv:doc]\ndeps = x\n", ["py39", "doc"], ["x"]),
+        ("noxfile.py", '@session(name="a-b")\ndef c(session):\ndef d():', ["a-b", "c"], ["d"]),
+        ("hatch.toml", "[envs.default.scripts]\na = ''\n[envs.b]\n", ["a", "b:a"], ["b"]),
+        ("mix.exs", '  def aliases do\n   "a.b": ["c"],\n   t: ["t -q"]\n  end', ["a.b"], ["t"]),
         ("a.rake", "namespace :a do\n  task :b\nend\ntask c: :d\n", ["a:b", "c"], ["b", "d"]),
     ],
 )
