@@ -35,7 +35,8 @@ _FORBIDS = re.compile(r"(?i)\b(?:do not|don't|never|avoid|must not|should not)\b
 _SAMPLE = re.compile(r"(?i)\b(?:e\.g|examples?|like|such as|named|naming)\b")
 _PLACEHOLDER = re.compile(r"(?:[Ee]xample|[Ss]ample|[Ff]oo|[Dd]ummy)(?![a-z])")
 _SPEAKS_OF_CHANGE = re.compile(
-    rf"(?i)\b(?:{_PAST}|no longer|legacy|former(?:ly)?|previous(?:ly)?|old|gone|used to|was|were)\b"
+    rf"(?i)\b(?:{_PAST}|no longer|legacy|(?:former|previous|historical)(?:ly)?|old|gone|used to"
+    r"|was|were)\b"
 )
 
 

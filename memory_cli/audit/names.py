@@ -25,7 +25,8 @@ _KEYWORDS = (
 _TEST = re.compile(r"(?i)(?:^|/)_*(?:tests?|specs?)_*/|[._](?:test|spec)\.\w+$")
 # NAME stands where the name was.
 _DECLARATION = re.compile(
-    rf"\b(?:{_KEYWORDS})[ *]+(?:\([^()]*\) *|self\.)?NAME\b"
+    # TypeScript's `as const` declares nothing.
+    rf"\b(?<!\bas )(?:{_KEYWORDS})[ *]+(?:\([^()]*\) *|self\.)?NAME\b"
     # A library, as against a name in it.
     r"|^(?:from|import|use) NAME\b(?! from|,)"
     # An extension in Kotlin, and a property in C#.

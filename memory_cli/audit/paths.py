@@ -29,6 +29,8 @@ def path_removal(history: ChangeLog, reference: Reference, document: str) -> Rem
     ):
         return None
     path, mention = gone[0], history.first_mention(reference.name)
+    if "/" not in reference.name and reference.kind == "path" and not namesakes:
+        path = _last_home(history, path)
     last = _deletions(history, path)[0]
     was_true = last.age < mention
     # What went before the line was written counts only if the line can mean nothing else.
@@ -67,6 +69,18 @@ def _gone_paths(history: ChangeLog, reference: Reference, document: str) -> tupl
         return exact, True
     own = [path for path in gone if _is_own(path.removesuffix(tail), document)]
     return sorted(own, key=lambda path: _deletions(history, path)[0].age), False
+
+
+def _last_home(history: ChangeLog, path: str) -> str:
+    """A bare name stays true while its file only moves from folder to folder."""
+    while change := history.deletions.get(path):
+        moved = history.deletions.get(history.renames(change.commit).get(path, ""))
+        if not moved or moved.age >= change.age:
+            break
+        if posixpath.basename(moved.path) != posixpath.basename(path):
+            break
+        path = moved.path
+    return path
 
 
 def _is_own(path: str, document: str) -> bool:

@@ -341,6 +341,7 @@ def test_a_removed_path_that_the_line_does_not_mean(repo, removed, kept, line):
         ("src/user.service.ts", "1", "See `src/user.service`.", ["src/user.service"]),
         ("lsp.go", 'const Kind = "refactor"', "Start a commit with `refactor:`.", []),
         ("deploy.yml", "tasks:\n  restart: always", "List `tasks`, then `restart`.", []),
+        ("a.ts", "let a = [1] as const satisfies A", "Prefer `satisfies`.", []),
         ("site.js", 'thank("JaneDoe")', "Ask JaneDoe.", []),
         ("site.js", 'on("pageView")', "Send `pageView`.", ["pageView"]),
         ("tests/test_db.py", "user_links = 1", "See the table `user_links`.", []),
@@ -477,6 +478,24 @@ def test_a_line_is_judged_by_when_it_was_written(repo):
     repo.git("rm", "scripts/gen.sh")
     instruct(repo, f"{stale}Buf took over from the retired shell script `scripts/gen.sh`.\n")
     assert found(repo) == [(1, "scripts/gen.sh", None)]
+
+
+def test_a_bare_name_is_false_since_its_file_was_removed_and_not_since_it_moved(repo):
+    repo.write("logger.py", CODE)
+    instruct(repo, "Log with `logger.py`.")
+    repo.git("mv", "logger.py", "app")
+    repo.commit()
+    assert found(repo) == []
+    repo.git("rm", "app/logger.py")
+    commit = repo.commit()
+    assert [finding["commit"] for finding in repo.fails("audit")["findings"]] == [commit]
+
+
+def test_a_line_may_send_the_reader_to_history(repo):
+    repo.git("rm", "scripts/gen.sh")
+    repo.commit()
+    instruct(repo, "Port from the historical generator, at a tag that has `scripts/gen.sh`.")
+    assert found(repo) == []
 
 
 def test_a_sample_of_code_does_not_mean_a_file_that_had_gone_before(repo):
