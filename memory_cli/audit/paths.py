@@ -67,7 +67,11 @@ def _gone_paths(history: ChangeLog, reference: Reference, document: str) -> tupl
     places = exact_places(reference, document)
     if exact := [p for place in places for p in gone if place in (p, posixpath.splitext(p)[0])]:
         return exact, True
-    own = [path for path in gone if _is_own(path.removesuffix(tail), document)]
+    own = [
+        path
+        for path in gone
+        if _is_own(path.removesuffix(tail), document) or _is_about(history.tree, document, path)
+    ]
     return sorted(own, key=lambda path: _deletions(history, path)[0].age), False
 
 
@@ -86,6 +90,15 @@ def _last_home(history: ChangeLog, path: str) -> str:
 def _is_own(path: str, document: str) -> bool:
     """A fixture or an example is a project of its own, except to a document that is in it."""
     return all(document.startswith(path[: other.end()]) for other in _NOT_OWN.finditer(path))
+
+
+def _is_about(tree: Tree, document: str, path: str) -> bool:
+    """Whether the document names the example that has `path`, as in "run it from examples/a"."""
+    other = _NOT_OWN.search(path)
+    if not other or (end := path.find("/", other.end())) < 0:
+        return False
+    name = re.escape(path[:end].encode(errors="replace")) + rb"/?[`\s]"
+    return any(re.search(name, data) for _, data in tree.read({document} & tree.blobs.keys()))
 
 
 def _outranks(reference: Reference, document: str, gone: str, namesakes: list[str]) -> bool:

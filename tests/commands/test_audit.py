@@ -491,6 +491,15 @@ def test_a_bare_name_is_false_since_its_file_was_removed_and_not_since_it_moved(
     assert [finding["commit"] for finding in repo.fails("audit")["findings"]] == [commit]
 
 
+def test_a_file_of_an_example_is_meant_by_a_document_that_names_the_example(repo):
+    repo.write("examples/proxy/src/start.py", CODE)
+    repo.write("examples/proxy/README.md", "A proxy.\n")
+    instruct(repo, "Go to `examples/proxy`.\n\nThen run `src/start.py`.")
+    repo.git("rm", "examples/proxy/src/start.py")
+    repo.commit()
+    assert found(repo) == [(3, "src/start.py", None)]
+
+
 def test_a_line_may_send_the_reader_to_history(repo):
     repo.git("rm", "scripts/gen.sh")
     repo.commit()
