@@ -51,13 +51,12 @@ class Nearest:
         for term, weight in weights.items():
             for number in candidates & self._documents_with(term):
                 scores[number] += weight
-
-        def order(number: int) -> tuple[float, str]:
-            longer = max(1, self._lengths[number] / len(terms))
-            return -scores[number] / math.sqrt(longer), self._ids[number]
-
-        total = sum(weights.values())
-        best = heapq.nsmallest(limit, scores, key=order)
+        total, lengths, ids, size = sum(weights.values()), self._lengths, self._ids, len(terms)
+        ranked = [
+            (-score / math.sqrt(lengths[n] / size) if lengths[n] > size else -score, ids[n], n)
+            for n, score in scores.items()
+        ]
+        best = [number for _, _, number in heapq.nsmallest(limit, ranked)]
         # A long memory has some of anyone's words.
         dilution = {n: max(1, self._lengths[n] / max(_ONE_FACT, len(terms))) ** 0.5 for n in best}
         return [NearMemory(self._corpus.entry_at(n), scores[n] / total / dilution[n]) for n in best]
