@@ -33,6 +33,11 @@ def test_most_contradictions_are_refused():
     assert refused_share("held-out", "held-out-topics") >= GOAL
 
 
+@pytest.mark.xfail(strict=True, reason="a contradiction in other words is only shown as related")
+def test_most_reworded_contradictions_are_refused():
+    assert refused_share("development") >= GOAL
+
+
 def test_the_development_pairs_fall_no_further_below_the_goal():
     assert refused_share("development") >= MEASURED_BELOW_THE_GOAL
 

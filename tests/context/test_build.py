@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from memory_cli.store import usage
 from memory_cli.store.entry import count_tokens
 from memory_cli.store.workspace import Workspace
@@ -23,6 +25,13 @@ def test_the_log_says_when_more_than_the_prompt_chose_the_entries(store):
     store.ok("context", "when do we deploy", "--path", "src")
     events = usage.events(Workspace(store.root), "gate", "injected")
     assert [event.get("narrowed") for event in events] == [None, None, True, True]
+
+
+@pytest.mark.xfail(strict=True, reason="one shared word can open the gate in a small store")
+def test_an_edit_that_fits_any_code_brings_nothing(store):
+    store.memory("retry", "The retry helper wraps each upload in a loop.")
+    assert included(store, "why does the upload helper retry") == ["retry"]
+    assert included(store, "extract that into a helper") == []
 
 
 def test_imported_turns_do_not_crowd_out_a_fact_and_say_who_spoke(store):
